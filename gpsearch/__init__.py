@@ -1,0 +1,1 @@
+"""Short, readable inequalities that decide whether a text entails a hypothesis."""

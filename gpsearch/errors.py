@@ -1,0 +1,15 @@
+"""The one error that users see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something that the user can put right. The message names the file, the place and the remedy."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A " Did you mean ...?" to append to a message, or nothing where no known name is close."""
+    by_folded_name = {candidate.casefold(): candidate for candidate in known}
+    close = get_close_matches(name.casefold(), by_folded_name, n=1)
+    return f" Did you mean '{by_folded_name[close[0]]}'?" if close else ""

@@ -1,0 +1,1 @@
+"""A rule and a table to metrics and significance."""

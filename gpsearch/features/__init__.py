@@ -1,0 +1,1 @@
+"""Pairs to a table of numbers."""

@@ -1,0 +1,1 @@
+"""The formula language: parse, evaluate, simplify, print and export."""

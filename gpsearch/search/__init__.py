@@ -1,0 +1,1 @@
+"""A table to rules, by gene expression programming."""

@@ -1,0 +1,1 @@
+"""Feature tables, in memory and as CSV."""
