@@ -1,0 +1,77 @@
+"""Rows of unequal length in two flat arrays (compressed sparse rows), which Numba kernels accept as they are."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+
+class Ragged(NamedTuple):
+    """Row `i` is `values[offsets[i]:offsets[i + 1]]`. Offsets are int64 and values int32."""
+
+    offsets: Ints
+    values: Ints
+
+    @property
+    def row_count(self) -> int:
+        return len(self.offsets) - 1
+
+    def row(self, index: int) -> Ints:
+        return self.values[self.offsets[index] : self.offsets[index + 1]]
+
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def owners(self) -> Ints:
+        """The row of each value."""
+        return np.repeat(np.arange(self.row_count, dtype=np.int32), self.lengths())
+
+    def take(self, rows: Ints) -> "Ragged":
+        starts = self.offsets[rows]
+        lengths = self.offsets[rows + 1] - starts
+        offsets = offsets_of(lengths)
+        positions = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return Ragged(offsets, self.values[positions])
+
+    def where(self, keep: Flags) -> "Ragged":
+        """The same rows, with only the values under this mask."""
+        return Ragged(offsets_of(keep)[self.offsets], self.values[keep])
+
+    def through(self, links: "Ragged") -> "Ragged":
+        """The same rows, with each value replaced by its row of `links`."""
+        reached = links.take(self.values)
+        return Ragged(reached.offsets[self.offsets], reached.values)
+
+
+def offsets_of(lengths: NDArray[Any]) -> Ints:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def from_lists(rows: Sequence[Sequence[int]]) -> Ragged:
+    return from_lengths(map(len, rows), chain.from_iterable(rows))
+
+
+def from_lengths(lengths: Iterable[int], values: Iterable[int]) -> Ragged:
+    offsets = offsets_of(np.fromiter(lengths, np.int64))
+    return Ragged(offsets, np.fromiter(values, np.int32, offsets[-1]))
+
+
+def from_links(owners: Ints, values: Ints, row_count: int) -> Ragged:
+    """Each owner's values, in ascending order and without repeats."""
+    keys = np.sort(owners.astype(np.int64) << 32 | values)
+    keys = keys[np.diff(keys, prepend=-1) != 0]
+    return Ragged(offsets_of(np.bincount(keys >> 32, minlength=row_count)), keys.astype(np.int32))
+
+
+def union(*parts: Ragged) -> Ragged:
+    """Row by row, the values of all the parts, in ascending order and without repeats."""
+    owners = np.concatenate([part.owners() for part in parts])
+    return from_links(owners, np.concatenate([part.values for part in parts]), parts[0].row_count)
