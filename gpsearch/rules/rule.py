@@ -24,3 +24,14 @@ class Rule:
     """The 8-byte hashes of its training pairs, end to end."""
     provisional: bool = field(default=False, compare=False)
     """Whether it comes from a run that has not finished."""
+
+    # The printers take a Rule, so they are imported on use.
+    def __str__(self) -> str:
+        from gpsearch.rules.printer import rule_text
+
+        return rule_text(self)
+
+    def _repr_latex_(self) -> str:
+        from gpsearch.rules.export.latex import to_latex
+
+        return f"$\\displaystyle {to_latex(self)}$"
