@@ -42,7 +42,9 @@ class Table:
     def take(self, rows: NDArray[Any]) -> Self:
         """The rows at these positions, or under this mask."""
         meta = {name: column[rows] for name, column in self.meta.items()}
-        return replace(self, ids=self.ids[rows], labels=self.labels[rows], values=self.values[rows], meta=meta)
+        return replace(
+            self, ids=self.ids[rows], labels=self.labels[rows], values=self.values[rows], meta=meta
+        )
 
     def _position(self, name: str) -> int:
         if name not in self.names:

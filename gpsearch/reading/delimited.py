@@ -1,0 +1,136 @@
+"""CSV and its kin, quoted or not."""
+
+import csv
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, repeat
+
+from gpsearch.errors import InputError
+from gpsearch.reading.header import Header, find_header
+from gpsearch.reading.options import ReadOptions
+from gpsearch.reading.sheet import ABSENT, Batch, Sheet
+
+HEADER_WITHIN_LINES = 50
+LONGEST_CELL = 10_000_000
+_BATCH_ROWS = 4096
+_BATCH_CELLS = 500_000
+_QUOTED_OR_PLAIN = r'(?: *"(?:[^"]|"")*+"|[^"\t]*+)'
+_WELL_QUOTED_TABS = re.compile(rf"{_QUOTED_OR_PLAIN}(?:\t{_QUOTED_OR_PLAIN})*+[\r\n]*")
+
+_Rows = tuple[list[list[str]], list[int]]
+"""Rows of cells, and the line on which each starts."""
+
+
+def read_delimited(lines: Iterator[str], source: str, options: ReadOptions) -> Sheet:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+    top = list(islice(lines, HEADER_WITHIN_LINES))
+    try:
+        header = find_header(top, options)
+    except csv.Error as error:
+        raise InputError(f"{source} is not a readable CSV file: {error}.") from None
+    if any(line.strip(f"{header.delimiter} \r\n") for line in top[: header.line]):
+        logging.getLogger("gpsearch").warning(
+            "%s: the header is on line %d; what stands above it is not read.", source, header.line + 1
+        )
+    body = _Body(chain(top[header.line + 1 :], lines), header, source)
+    return Sheet.of(source, header.names, body.batches(), "line")
+
+
+class _Body:
+    """The lines below a header."""
+
+    def __init__(self, lines: Iterator[str], header: Header, source: str) -> None:
+        self._lines = lines
+        self._source = source
+        self._delimiter = header.delimiter
+        self._width = len(header.names)
+        self._next_line = header.line + 2
+        self._quotes_are_text = False
+        self._has_short_rows = False
+
+    def batches(self) -> Iterator[Batch]:
+        size = min(_BATCH_ROWS, 1 + _BATCH_CELLS // max(self._width, 1))
+        while lines := list(islice(self._lines, size)):
+            yield self._batch(lines)
+            self._next_line += len(lines)
+
+    def _batch(self, lines: list[str]) -> Batch:
+        if not self._quotes_are_text and any('"' in line for line in lines):
+            rows = self._quoted_rows(lines)
+            if rows is not None:
+                return self._squared(*rows)
+            self._quotes_are_text = True
+        places = range(self._next_line, self._next_line + len(lines))
+        bare = list(map(str.rstrip, lines, repeat("\r\n")))
+        if self._are_full(bare) and all(map(str.lstrip, bare, repeat(self._delimiter + " "))):
+            cells = self._delimiter.join(bare).split(self._delimiter)
+            return Batch([cells[column :: self._width] for column in range(self._width)], places)
+        return self._squared([line.split(self._delimiter) for line in bare], places)
+
+    def _are_full(self, lines: Sequence[str]) -> bool:
+        return set(map(str.count, lines, repeat(self._delimiter))) == {self._width - 1}
+
+    def _quoted_rows(self, lines: list[str]) -> _Rows | None:
+        """None for a tab file whose quotes belong to its sentences. Extends `lines` to a row's end."""
+        count = len(lines)
+        reader = csv.reader(
+            chain(lines[:count], self._more(lines)),
+            delimiter=self._delimiter,
+            skipinitialspace=True,
+            strict=True,
+        )
+        rows, places = [], []
+        while (start := reader.line_num) < count:
+            try:
+                rows.append(next(reader))
+            except csv.Error:
+                if self._delimiter == "\t":
+                    return None
+                raise InputError(self._bad_quote(start)) from None
+            places.append(self._next_line + start)
+            if self._has_stray_quotes(lines[start : reader.line_num], rows[-1]):
+                if self._delimiter == "\t":
+                    return None
+                raise InputError(self._bad_quote(start))
+        return rows, places
+
+    def _more(self, lines: list[str]) -> Iterator[str]:
+        for line in self._lines:
+            lines.append(line)
+            yield line
+
+    def _has_stray_quotes(self, lines: list[str], row: list[str]) -> bool:
+        """Whether reading quotes as CSV does would damage this row, or has merged several into it."""
+        if self._delimiter != "\t":
+            return len(lines) > 1 and all(
+                line.count(self._delimiter) == self._width - 1 > 1 for line in lines
+            )
+        if len(lines) > 1:
+            return self._are_full([line for line in lines if line.strip()])
+        if '"' not in lines[0]:
+            return False
+        return not _WELL_QUOTED_TABS.fullmatch(lines[0]) or (len(row) < self._width and self._are_full(lines))
+
+    def _bad_quote(self, offset: int) -> str:
+        return (
+            f"{self._source}, line {self._next_line + offset}: a cell opens with a quote that does not close"
+            ' at its end. Put the whole cell in quotes, and write each quote inside it twice ("").'
+        )
+
+    def _squared(self, rows: list[list[str]], places: Sequence[int]) -> Batch:
+        kept = [position for position, row in enumerate(rows) if any(map(str.strip, row))]
+        square = [
+            rows[row] if len(rows[row]) == self._width else self._fitted(rows[row], places[row])
+            for row in kept
+        ]
+        return Batch(list(zip(*square, strict=True)) or [()] * self._width, [places[row] for row in kept])
+
+    def _fitted(self, row: list[str], line: int) -> list[str]:
+        problem = f"{self._source}, line {line} has {len(row)} cells where the header has {self._width}"
+        if any(map(str.strip, row[self._width :])):
+            raise InputError(f"{problem}. Put quotes around each cell that holds {self._delimiter!r}.")
+        if len(row) < self._width and not self._has_short_rows:
+            self._has_short_rows = True
+            logging.getLogger("gpsearch").warning("%s; the cells that a row lacks are its last.", problem)
+        return row[: self._width] + [ABSENT] * (self._width - len(row))

@@ -1,0 +1,94 @@
+"""Named columns of cells: the one shape into which every format is read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpsearch.errors import InputError
+
+Cells = Sequence[str] | NDArray[Any]
+"""Text as written, or a numeric array where the format stores numbers."""
+
+
+class _Absent(str):
+    __slots__ = ()
+
+
+ABSENT = _Absent()
+"""Stands where a row has no such cell at all. It equals the empty string."""
+
+_BULKY_SUFFIX = "_parse"
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some consecutive rows."""
+
+    columns: Sequence[Cells]
+    places: Sequence[int]
+    """The number by which a user finds each row."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Rows come in batches, and only once, so that a large file is never in memory whole."""
+
+    source: str
+    names: Sequence[str]
+    first: Batch
+    rest: Iterator[Batch]
+    unit: str
+    """What `Batch.places` count, such as "line"."""
+
+    @classmethod
+    def of(cls, source: str, names: Sequence[str], batches: Iterator[Batch], unit: str) -> "Sheet":
+        first = next((batch for batch in batches if len(batch.places)), None)
+        if first is None:
+            raise InputError(f"{source} has no rows of data.")
+        return cls(source, names, first, batches, unit)
+
+    def batches(self) -> Iterator[Batch]:
+        return chain([self.first], self.rest)
+
+    def at(self, place: int) -> str:
+        return f"{self.source}, {self.unit} {place}"
+
+
+def is_bulky(name: str) -> bool:
+    """SNLI's and MNLI's parse trees are most of those files, and nothing here reads them."""
+    return name.casefold().endswith(_BULKY_SUFFIX)
+
+
+def text_of(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None or (isinstance(value, float) and value != value):
+        return ""
+    return str(value)
+
+
+def texts_of(cells: Cells) -> list[str]:
+    """The cells as text, without stray spaces."""
+    if isinstance(cells, np.ndarray):
+        return list(map(text_of, cells.tolist()))
+    return list(map(str.strip, cells))
+
+
+def shared_texts_of(cells: Cells) -> list[str]:
+    """As `texts_of`, holding each repeated value in memory once."""
+    texts = texts_of(cells)
+    seen: dict[str, str] = {}
+    return list(map(seen.setdefault, texts, texts))
+
+
+def shown(cell: str, longest: int = 40) -> str:
+    """A cell as a message quotes it."""
+    return repr(cell if len(cell) <= longest else cell[:longest] + "...")
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    return ", ".join(map(shown, names[:most])) + (", ..." if len(names) > most else "")

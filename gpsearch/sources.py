@@ -1,0 +1,43 @@
+"""Whatever a user gives as data: pairs, or a feature table."""
+
+from pathlib import Path
+from typing import Any
+
+from gpsearch.pairs.model import Pairs
+from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
+from gpsearch.pairs.read import read_folder_or_name
+from gpsearch.pairs.sheets import pairs_of_sheet
+from gpsearch.reading.formats import open_sheet
+from gpsearch.reading.frames import sheet_of_frame
+from gpsearch.reading.roles import find_roles
+from gpsearch.reading.sheet import Sheet
+from gpsearch.tables.io import with_settings
+from gpsearch.tables.model import Table
+from gpsearch.tables.sheets import holds_numbers, table_of_sheet
+
+
+def read_data(source: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> Pairs | Table:
+    """Pairs where the source has a text and a hypothesis column, otherwise a feature table."""
+    if (pairs := read_folder_or_name(source, options)) is not None:
+        return pairs
+    with open_sheet(Path(source), options) as sheet:
+        data = _data_of_sheet(sheet, options)
+    return with_settings(data, Path(source)) if isinstance(data, Table) else data
+
+
+def from_columns(
+    columns: Any, options: ReadOptions = DEFAULT_OPTIONS, source: str = "the data"
+) -> Pairs | Table:
+    """As `read_data`, from a dataframe or a mapping of names to columns."""
+    return _data_of_sheet(sheet_of_frame(columns, source), options)
+
+
+def _data_of_sheet(sheet: Sheet, options: ReadOptions) -> Pairs | Table:
+    return pairs_of_sheet(sheet, options) if _holds_pairs(sheet, options) else table_of_sheet(sheet, options)
+
+
+def _holds_pairs(sheet: Sheet, options: ReadOptions) -> bool:
+    roles = find_roles(sheet.names, options, sheet.source)
+    found = [sheet.first.columns[column] for column in (roles.text, roles.hypothesis) if column is not None]
+    # Features may be called "t" and "h" too.
+    return not all(map(holds_numbers, found))
