@@ -23,7 +23,7 @@ class Table:
     values: NDArray[np.float64]
     """Finite; a row for each pair and a column for each name."""
     meta: Mapping[str, Strings] = field(default_factory=dict)
-    """Never features. `TEXT_HASH` and `PAIR_HASH` hold 16 hex digits. In a CSV each has the prefix `meta_`."""
+    """Never features. `TEXT_HASH` and `PAIR_HASH` hold 16 hex digits. A CSV prefixes each with `meta_`."""
     settings: Mapping[str, Any] | None = None
     """The feature settings as JSON data, or None where the numbers are the user's own."""
     source: str = "the table"

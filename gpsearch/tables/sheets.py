@@ -63,8 +63,8 @@ def _feature_columns(sheet: Sheet, candidates: list[int]) -> list[int]:
             raise InputError(
                 f"{sheet.source} is neither pairs nor a feature table: its columns are {listed(sheet.names)},"
                 f" and {shown(sheet.names[column])} holds text. For pairs, name the columns with --text-column"
-                " and --hypothesis-column. In a table, name such a column with --label-column or --id-column,"
-                f" or start its name with '{META_PREFIX}'."
+                " and --hypothesis-column. In a table, name such a column with --label-column or"
+                f" --id-column, or start its name with '{META_PREFIX}'."
             )
     if not features:
         raise InputError(f"{sheet.source} has no feature columns, only {listed(sheet.names)}.")
