@@ -1,0 +1,84 @@
+"""What a search has found, and how far it has come."""
+
+from dataclasses import dataclass
+
+from gpsearch.rules.rule import Rule
+from gpsearch.search.settings import SearchSettings
+
+
+@dataclass(frozen=True)
+class FrontRule:
+    """The best rule of its size. Qualities are in the search's metric, as fractions."""
+
+    rule: Rule
+    size: int
+    training: float
+    held_out: float | None
+    """What rules of up to this size, searched without an outer fold, scored on that fold."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """How the whole procedure did on outer folds that neither its search nor its choice of size saw."""
+
+    accuracy: float
+    low: float
+    high: float
+    """The ends of the accuracy's 95% interval."""
+    quality: float
+    """In the search's metric."""
+    majority: float
+    """The accuracy of always giving the commonest label."""
+    pairs: int
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One point of a run's history."""
+
+    seconds: float
+    generations: int
+    evaluations: int
+    training_loss: float
+    """The best rule's logistic loss for each pair, in nats."""
+    held_out_loss: float | None
+    """The Brier score of the resamples' rules on the pairs that they did not fit."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    settings: SearchSettings
+    features: tuple[str, ...]
+    training_pairs: int
+    generations: int
+    evaluations: int
+    """Formulas really computed; cache hits and oversized formulas do not count."""
+    mean_size: float
+    mean_rows: float
+    """The mean number of rows that one of those formulas was computed on."""
+    search_seconds: float
+    checkpoint_seconds: float
+    resamples: int
+    finished: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    rule: Rule
+    front: tuple[FrontRule, ...]
+    """By rising size; it includes `rule`."""
+    estimate: Estimate | None
+    """None where the pairs or the islands are too few for outer folds."""
+    history: tuple[Moment, ...]
+    summary: Summary
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Reported after every round."""
+
+    seconds: float
+    seconds_left: float
+    generations: int
+    formulas_per_second: float
+    best_formula: str
