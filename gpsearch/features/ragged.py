@@ -75,3 +75,8 @@ def union(*parts: Ragged) -> Ragged:
     """Row by row, the values of all the parts, in ascending order and without repeats."""
     owners = np.concatenate([part.owners() for part in parts])
     return from_links(owners, np.concatenate([part.values for part in parts]), parts[0].row_count)
+
+
+def ratio(numerators: NDArray[Any], denominators: NDArray[Any]) -> Floats:
+    """0 where the denominator is."""
+    return np.divide(numerators, denominators, out=np.zeros(numerators.shape), where=denominators != 0)

@@ -1,0 +1,129 @@
+"""Pairs as arrays: what every family of features computes from.
+
+A *type* is a distinct token with its tag. Type and norm ids differ from batch to batch, so a feature may
+compare them for equality, but must never order or sum by them.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gpsearch.features.ragged import Flags, Floats, Ints, Ragged, from_lists
+from gpsearch.features.resources import entry_finder, load_wordnet, probability_finder
+from gpsearch.features.scanning import numbering, scan
+from gpsearch.features.settings import FeatureSettings
+from gpsearch.features.tagging import UNTAGGED, tag
+from gpsearch.features.wordnet import ADJECTIVE, ADVERB, NOUN, POS_COUNT, VERB, WordNet
+from gpsearch.features.words import Token, is_content
+
+CLOSED_CLASS = -1
+ANY_POS = POS_COUNT
+"""The one part of speech of all content words when there is no tagger."""
+
+_POS_OF_TAG = {"NN": NOUN, "VB": VERB, "JJ": ADJECTIVE, "RB": ADVERB, UNTAGGED: ANY_POS}
+
+
+@dataclass(frozen=True, eq=False)
+class Types:
+    """Each field has an item or a row for each type."""
+
+    forms: list[Token]
+    """Surface form, normal form and kind."""
+    tags: list[str]
+    """Penn Treebank tags, or `UNTAGGED`."""
+    norm_ids: Ints
+    """Equal where the normal forms are, and below the number of types."""
+    is_content: Flags
+    """Neither punctuation nor a stop word."""
+    pos: Ints
+    """Of an open-class word, WordNet's part of speech or `ANY_POS`; otherwise `CLOSED_CLASS`."""
+    probability: Floats
+    idf: Floats
+    """-log(probability)"""
+    entries: Ragged
+    """WordNet's entries for the base forms in every part of speech. The lemma is `entry // POS_COUNT`."""
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    @cached_property
+    def is_open_class(self) -> Flags:
+        return self.pos != CLOSED_CLASS
+
+    @cached_property
+    def kinds(self) -> Ints:
+        return np.array([form.kind for form in self.forms], np.int32)
+
+    @cached_property
+    def is_capitalised(self) -> Flags:
+        return np.array([form.surface[0].isupper() for form in self.forms], bool)
+
+    @cached_property
+    def tagged_entries(self) -> Ragged:
+        """The entries in the type's own part of speech; none for a closed-class word."""
+        pos = self.pos[self.entries.owners()]
+        return self.entries.where((pos == self.entries.values % POS_COUNT) | (pos == ANY_POS))
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    tokens: Ragged
+    """The type of every token, in order. Row `2 * i` is the text of pair `i`, and row `2 * i + 1` its hypothesis."""
+    sentence_starts: Flags
+    """For each of `tokens.values`."""
+    types: Types
+    wordnet: WordNet
+    settings: FeatureSettings
+
+    def __len__(self) -> int:
+        return self.tokens.row_count // 2
+
+    @cached_property
+    def synsets(self) -> Ragged:
+        """For each type, in every part of speech: entry by entry, the most frequent sense first."""
+        return self.types.entries.through(self.wordnet.senses)
+
+    @cached_property
+    def tagged_synsets(self) -> Ragged:
+        """For each type, in its own part of speech."""
+        return self.types.tagged_entries.through(self.wordnet.senses)
+
+
+def make_batch(texts: Sequence[str], hypotheses: Sequence[str], settings: FeatureSettings) -> Batch:
+    scanned = scan([side for pair in zip(texts, hypotheses, strict=True) for side in pair])
+    tag_names, tags = tag(scanned, settings.tagger)
+    keys, type_ids = _renumber(scanned.texts.values * len(tag_names) + tags)
+    forms = [scanned.forms[form] for form in (keys // len(tag_names)).tolist()]
+    types = _describe(forms, tag_names, keys % len(tag_names), settings)
+    tokens = Ragged(scanned.texts.offsets, type_ids)
+    return Batch(tokens, scanned.sentence_starts, types, load_wordnet(settings.wordnet), settings)
+
+
+def _renumber(keys: Ints) -> tuple[Ints, Ints]:
+    """`np.unique` with its inverse, in linear time."""
+    ids = np.zeros(keys.max(initial=0) + 1, np.int32)
+    ids[keys] = 1
+    distinct = np.flatnonzero(ids)
+    ids[distinct] = np.arange(len(distinct))
+    return distinct, ids[keys]
+
+
+def _describe(forms: list[Token], tag_names: list[str], tags: Ints, settings: FeatureSettings) -> Types:
+    norms = numbering()
+    norm_ids = np.array([norms[form.norm] for form in forms], np.int32)
+    content = np.fromiter(map(is_content, forms), bool)
+    pos_of_tags = np.array([_POS_OF_TAG.get(name[:2], CLOSED_CLASS) for name in tag_names], np.int32)
+    probabilities = list(map(probability_finder(settings.frequencies), norms))
+    return Types(
+        forms=forms,
+        tags=[tag_names[number] for number in tags.tolist()],
+        norm_ids=norm_ids,
+        is_content=content,
+        pos=np.where(content, pos_of_tags[tags], CLOSED_CLASS),
+        probability=np.array(probabilities)[norm_ids],
+        idf=-np.fromiter(map(math.log, probabilities), float)[norm_ids],
+        entries=from_lists(list(map(entry_finder(settings.wordnet), norms))).take(norm_ids),
+    )

@@ -1,0 +1,136 @@
+"""The compiled loops of the papers' features. Each is linear in the length of the texts.
+
+`words` has a row of types for each side: `2 * i` for the text of pair `i`, `2 * i + 1` for its hypothesis.
+"""
+
+import numpy as np
+from numba import njit
+
+from gpsearch.features.ragged import Flags, Floats, Ints, Ragged
+
+NO_MATCH = -1
+LEMMA, SYNONYM = 0, 1
+"""The relations of a word to its own nodes. Larger numbers lead to its neighbours' nodes."""
+
+
+def distinct_words(tokens: Ragged, keys: Ints, wanted: Flags) -> Ragged:
+    """In each row, the first wanted token with each key. `keys` and `wanted` have an item for each type."""
+    last_rows = np.full(keys.max(initial=0) + 1, -1, np.int32)
+    first = np.zeros(len(tokens.values), bool)
+    _mark_first(*tokens, keys, wanted, last_rows, first)
+    return tokens.where(first)
+
+
+@njit(cache=True, nogil=True)
+def _mark_first(offsets: Ints, types: Ints, keys: Ints, wanted: Flags, last_rows: Ints, first: Flags) -> None:
+    for row in range(len(offsets) - 1):
+        for token in range(offsets[row], offsets[row + 1]):
+            key = keys[types[token]]
+            if wanted[types[token]] and last_rows[key] != row:
+                last_rows[key] = row
+                first[token] = True
+
+
+def best_matches(words: Ragged, nodes: Ragged, relations: Ints, weights: Floats) -> tuple[Ints, Ints]:
+    """For each word, the most related word of the other side (a position in `words.values`) and the relation.
+
+    `nodes` has a row for each type: the graph nodes that it owns or leads to, each by one of `relations`.
+    Two words are related where one owns a node of the other. `weights` has an item for each relation;
+    relation `r ^ 1` is the inverse of `r` beyond `SYNONYM`. Ties go to the lowest relation.
+    """
+    partners, found = np.full((2, len(words.values)), NO_MATCH, np.int32)
+    marks = np.full((nodes.values.max(initial=0) + 1, 3), NO_MATCH, np.int32)
+    ranks = np.argsort(np.argsort(-weights, kind="stable"))
+    _match(*words, *nodes, relations, ranks, marks, partners, found)
+    return partners, found
+
+
+@njit(cache=True, nogil=True)
+def _match(
+    offsets: Ints,
+    types: Ints,
+    node_offsets: Ints,
+    nodes: Ints,
+    relations: Ints,
+    ranks: Ints,
+    marks: Ints,
+    partners: Ints,
+    found: Ints,
+) -> None:
+    """`marks` holds each node's owner, the word that leads to it best, and by what. Old marks are out of range."""
+    for row in range(len(offsets) - 1):
+        start, end = offsets[row], offsets[row + 1]
+        for word in range(start, end):
+            for link in range(node_offsets[types[word]], node_offsets[types[word] + 1]):
+                node, relation = nodes[link], relations[link]
+                if relation <= SYNONYM:
+                    if marks[node, 0] < start:
+                        marks[node, 0] = word
+                elif marks[node, 1] < start or ranks[relation ^ 1] < ranks[marks[node, 2]]:
+                    marks[node, 1] = word
+                    marks[node, 2] = relation ^ 1
+        for word in range(offsets[row ^ 1], offsets[(row ^ 1) + 1]):
+            best = len(ranks)
+            for link in range(node_offsets[types[word]], node_offsets[types[word] + 1]):
+                node, relation = nodes[link], relations[link]
+                if marks[node, 0] >= start and ranks[relation] < best:
+                    best, partners[word], found[word] = ranks[relation], marks[node, 0], relation
+                if relation <= SYNONYM and marks[node, 1] >= start and ranks[marks[node, 2]] < best:
+                    best, partners[word], found[word] = ranks[marks[node, 2]], marks[node, 1], marks[node, 2]
+
+
+def inner_products(
+    words: Ragged, text_axes: tuple[Ragged, Floats], hypothesis_axes: tuple[Ragged, Floats], weights: Floats
+) -> Floats:
+    """T.H, T.T and H.H, each with a row for each pair and a column for each of the two columns of `weights`.
+
+    A side's vector is the sum of its words'. A type's vector has its weight times a share on each of its axes.
+    """
+    (text_rows, text_shares), (hypothesis_rows, hypothesis_shares) = text_axes, hypothesis_axes
+    size = max(text_rows.values.max(initial=0), hypothesis_rows.values.max(initial=0)) + 1
+    products = np.zeros((3, words.row_count // 2, 2))
+    vectors = np.zeros((size, 4))
+    _multiply(
+        *words, *text_rows, text_shares, *hypothesis_rows, hypothesis_shares, weights, vectors, products
+    )
+    return products
+
+
+@njit(cache=True, nogil=True)
+def _multiply(
+    offsets: Ints,
+    types: Ints,
+    t_offsets: Ints,
+    t_axes: Ints,
+    t_shares: Floats,
+    h_offsets: Ints,
+    h_axes: Ints,
+    h_shares: Floats,
+    weights: Floats,
+    vectors: Floats,
+    products: Floats,
+) -> None:
+    """`vectors` holds T's two weightings, then H's. Reading an axis clears it, so that it counts once."""
+    for pair in range(products.shape[1]):
+        start, middle, end = offsets[2 * pair], offsets[2 * pair + 1], offsets[2 * pair + 2]
+        for word in range(start, middle):
+            for link in range(t_offsets[types[word]], t_offsets[types[word] + 1]):
+                for column in range(2):
+                    vectors[t_axes[link], column] += t_shares[link] * weights[types[word], column]
+        for word in range(middle, end):
+            for link in range(h_offsets[types[word]], h_offsets[types[word] + 1]):
+                for column in range(2):
+                    vectors[h_axes[link], 2 + column] += h_shares[link] * weights[types[word], column]
+        for word in range(middle, end):
+            for link in range(h_offsets[types[word]], h_offsets[types[word] + 1]):
+                for column in range(2):
+                    value = vectors[h_axes[link], 2 + column]
+                    products[0, pair, column] += value * vectors[h_axes[link], column]
+                    products[2, pair, column] += value * value
+                    vectors[h_axes[link], 2 + column] = 0
+        for word in range(start, middle):
+            for link in range(t_offsets[types[word]], t_offsets[types[word] + 1]):
+                for column in range(2):
+                    value = vectors[t_axes[link], column]
+                    products[1, pair, column] += value * value
+                    vectors[t_axes[link], column] = 0

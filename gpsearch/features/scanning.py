@@ -1,0 +1,102 @@
+"""Many texts -> arrays of tokens. Python sees each distinct chunk once, and NumPy does the rest."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain, count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gpsearch.features.ragged import Flags, Ints, Ragged, from_lengths
+from gpsearch.features.tokens import (
+    QUANTITY_LINKS,
+    SENTENCE_ENDS,
+    is_quantity_part,
+    merge_quantities,
+    split_chunk,
+)
+from gpsearch.features.words import PUNCTUATION, Token
+
+_MERGED_AWAY = -1
+
+
+class Scan(NamedTuple):
+    forms: list[Token]
+    """The distinct tokens."""
+    texts: Ragged
+    """Each text's tokens, as positions in `forms`."""
+    sentence_starts: Flags
+    """For each token of each text. A sentence starts with its text, or at the first word after `.`, `!` or `?`."""
+
+
+def numbering() -> defaultdict[Any, int]:
+    """Gives each new key the next number, without a call into Python."""
+    return defaultdict(count().__next__)
+
+
+def scan(texts: Sequence[str]) -> Scan:
+    chunk_ids = numbering()
+    chunks = _number_chunks(texts, chunk_ids)
+    form_ids = numbering()
+    splits = list(map(split_chunk, chunk_ids))
+    tokens = chunks.through(
+        from_lengths(map(len, splits), map(form_ids.__getitem__, chain.from_iterable(splits)))
+    )
+    tokens = _merge_quantities(tokens, form_ids)
+    forms = list(form_ids)
+    return Scan(forms, tokens, _sentence_starts(tokens, forms))
+
+
+def tokenise(text: str) -> list[Token]:
+    forms, tokens, _ = scan([text])
+    return [forms[form] for form in tokens.values]
+
+
+def _number_chunks(texts: Sequence[str], chunk_ids: defaultdict[str, int]) -> Ragged:
+    ids: list[int] = []
+    offsets = [0]
+    number = chunk_ids.__getitem__
+    for text in texts:
+        ids += map(number, text.split())
+        offsets.append(len(ids))
+    return Ragged(np.array(offsets), np.fromiter(ids, np.int32, len(ids)))
+
+
+def _merge_quantities(tokens: Ragged, form_ids: defaultdict[Token, int]) -> Ragged:
+    forms = list(form_ids)
+    ids = tokens.values
+    for start, end in _quantity_runs(tokens, forms):
+        merged = merge_quantities(tuple([forms[form] for form in ids[start:end].tolist()]))
+        if len(merged) < end - start:
+            ids[start:end] = [form_ids[token] for token in merged] + [_MERGED_AWAY] * (
+                end - start - len(merged)
+            )
+    return tokens.where(ids != _MERGED_AWAY)
+
+
+def _quantity_runs(tokens: Ragged, forms: list[Token]) -> list[list[int]]:
+    """The start and end of each run of two or more quantity parts, with at most one link between neighbours."""
+    parts = np.flatnonzero(np.fromiter(map(is_quantity_part, forms), bool)[tokens.values])
+    is_link = np.array([form.norm in QUANTITY_LINKS for form in forms], bool)
+    gaps = np.diff(parts)
+    joined = (gaps == 1) | (gaps == 2) & is_link[tokens.values[parts[:-1] + 1]]
+    joined &= _in_same_text(tokens, parts)
+    edges = np.flatnonzero(np.diff(joined, prepend=False, append=False))
+    return (parts[edges].reshape(-1, 2) + np.array([0, 1])).tolist()
+
+
+def _sentence_starts(tokens: Ragged, forms: list[Token]) -> Flags:
+    words = np.flatnonzero(np.array([form.kind != PUNCTUATION for form in forms], bool)[tokens.values])
+    ends = np.flatnonzero(np.array([form.norm in SENTENCE_ENDS for form in forms], bool)[tokens.values])
+    following = np.searchsorted(words, ends)
+    following = following[(following > 0) & (following < len(words))]
+    neighbours = words[np.stack([following - 1, following], axis=1).ravel()]
+    starts = np.zeros(len(tokens.values), bool)
+    starts[words[following[_in_same_text(tokens, neighbours)[::2]]]] = True
+    starts[tokens.offsets[:-1][tokens.lengths() > 0]] = True
+    return starts
+
+
+def _in_same_text(tokens: Ragged, positions: Ints) -> Flags:
+    """Whether each of these tokens and the next of them belong to one text."""
+    return np.diff(np.searchsorted(tokens.offsets, positions, side="right")) == 0

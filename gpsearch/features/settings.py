@@ -1,0 +1,164 @@
+"""All that a pair's features depend on, besides the pair."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+
+from gpsearch.errors import InputError, suggestion
+
+FEATURE_VERSION = 1
+"""Raised whenever an existing feature would give another value for some pair."""
+
+NONE = "none"
+LEXICON = "lexicon"
+PERCEPTRON = "perceptron"
+TAGGERS = (LEXICON, PERCEPTRON, NONE)
+PACKAGED = "packaged"
+WORDFREQ = "wordfreq"
+
+_BUILT_IN_SOURCES = {"wordnet": (PACKAGED, NONE), "frequencies": (WORDFREQ,)}
+
+
+@dataclass(frozen=True)
+class WordWeights:
+    """How related two words are, by the WordNet relation between them. The paper prints none: these are ours."""
+
+    lemma: float = 1.0
+    synonym: float = 0.9
+    hypernym: float = 0.85
+    """A direct hypernym or hyponym."""
+    other: float = 0.7
+    """Meronym, holonym, entailment, cause, similar-to, also-see, verb group or attribute."""
+
+    def __post_init__(self) -> None:
+        for name, weight in asdict(self).items():
+            if not isinstance(weight, int | float) or not 0 <= weight <= 1:
+                raise InputError(f"The word weight '{name}' must be a number from 0 to 1, not {weight!r}.")
+            object.__setattr__(self, name, float(weight))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """From `synonym=0.8,other=0.5`. Weights that are not named keep their defaults."""
+        known = [weight.name for weight in fields(cls)]
+        weights = {}
+        for item in text.split(","):
+            name, _, value = map(str.strip, item.partition("="))
+            if name not in known:
+                raise InputError(
+                    f"'{name}' is not a word weight ({', '.join(known)}).{suggestion(name, known)}"
+                )
+            try:
+                weights[name] = float(value)
+            except ValueError:
+                raise InputError(f"The word weight '{name}' needs a number, as in {name}=0.8.") from None
+        return cls(**weights)
+
+
+@dataclass(frozen=True)
+class UserFile:
+    """A file known by its content. The path only says where to look for it."""
+
+    path: str
+    sha256: str
+
+    @classmethod
+    def at(cls, path: str | Path) -> Self:
+        try:
+            with Path(path).open("rb") as stream:
+                return cls(str(Path(path).resolve()), hashlib.file_digest(stream, "sha256").hexdigest())
+        except OSError as error:
+            raise InputError(
+                f"The feature settings name the file {path}, which cannot be read: {error.strerror}."
+            ) from error
+
+    def verified_path(self) -> Path:
+        if self.at(self.path).sha256 != self.sha256:
+            raise InputError(
+                f"{self.path} has changed since these feature settings were recorded. "
+                "Restore it, or make the table or rule again."
+            )
+        return Path(self.path)
+
+
+@dataclass(frozen=True)
+class FeatureSettings:
+    tagger: str = LEXICON
+    """`lexicon`, `perceptron` or `none`."""
+    wordnet: str | Path | UserFile = PACKAGED
+    """`packaged`, `none`, or the path of a compiled WordNet."""
+    weights: WordWeights = field(default_factory=WordWeights)
+    frequencies: str | Path | UserFile = WORDFREQ
+    """`wordfreq`, or the path of a corpus in plain UTF-8 text."""
+
+    def __post_init__(self) -> None:
+        if self.tagger not in TAGGERS:
+            hint = suggestion(str(self.tagger), TAGGERS)
+            raise InputError(f"'{self.tagger}' is not a tagger ({', '.join(TAGGERS)}).{hint}")
+        for name, built_in in _BUILT_IN_SOURCES.items():
+            source = getattr(self, name)
+            if source not in built_in and not isinstance(source, UserFile):
+                object.__setattr__(self, name, UserFile.at(source))
+
+    def verify_files(self) -> None:
+        for source in (self.wordnet, self.frequencies):
+            if isinstance(source, UserFile):
+                source.verified_path()
+
+    def to_json(self) -> dict[str, Any]:
+        return {"version": FEATURE_VERSION, **asdict(self)}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """Opens no file: a user's files are checked when features are computed."""
+        try:
+            _require_current_version(data["version"])
+            sources = {name: _source_from_json(name, data[name]) for name in _BUILT_IN_SOURCES}
+            return cls(tagger=data["tagger"], weights=WordWeights(**data["weights"]), **sources)
+        except (KeyError, TypeError) as error:
+            raise InputError(
+                f"The recorded feature settings are damaged ({error}). Make the table or rule again."
+            ) from error
+
+
+DEFAULT_SETTINGS = FeatureSettings()
+
+
+def require_same_settings(
+    first: Mapping[str, Any], second: Mapping[str, Any], first_name: str, second_name: str
+) -> None:
+    """Refuse two JSON forms that would give different features. Where a user's file lies does not matter."""
+    ours, theirs = _identities(first), _identities(second)
+    for setting in ours | theirs:
+        if ours.get(setting) != theirs.get(setting):
+            raise InputError(
+                f"{first_name} and {second_name} have different feature settings: {setting} is "
+                f"{ours.get(setting)} in the first and {theirs.get(setting)} in the second. "
+                "Compute the features again with the same settings, or give the pairs instead of a table."
+            )
+
+
+def _identities(settings: Mapping[str, Any]) -> dict[str, Any]:
+    identities = {}
+    for name, value in settings.items():
+        if not isinstance(value, Mapping):
+            identities[name] = value
+        elif "sha256" in value:
+            identities[name] = f"the file with SHA-256 {value['sha256']}"
+        else:
+            identities |= {f"{name}.{part}": number for part, number in value.items()}
+    return identities
+
+
+def _source_from_json(name: str, value: Any) -> str | UserFile:
+    return value if value in _BUILT_IN_SOURCES[name] else UserFile(str(value["path"]), str(value["sha256"]))
+
+
+def _require_current_version(version: int) -> None:
+    if version != FEATURE_VERSION:
+        remedy = "Upgrade gpsearch." if version > FEATURE_VERSION else "Make the table or rule again."
+        raise InputError(
+            f"These features follow version {version} of the definitions, "
+            f"and this gpsearch computes version {FEATURE_VERSION}. {remedy}"
+        )
