@@ -111,7 +111,7 @@ def _times(term: Expression, factor: Fraction) -> Expression:
 
 
 def _absorb(node: Expression, factor: Fraction) -> Expression | None:
-    """`factor * node` with the factor inside coefficients, where it adds no size; None if there is no room."""
+    """`factor * node` with the factor inside coefficients, at no cost in size; None where it cannot."""
     match node:
         case Constant(value):
             return Constant(float(_exact(value) * factor))

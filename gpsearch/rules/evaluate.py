@@ -95,4 +95,6 @@ def rule_margin(rule: Rule, table: Table, label: str | None = None) -> Floats:
             best = np.fmax(best, np.where(earlier_fail < own, earlier_fail, own))
         else:
             earlier_fail = np.fmin(earlier_fail, 0.0 - own)
-    return np.fmax(best, earlier_fail) if rule.otherwise == wanted else best
+    if rule.otherwise != wanted:
+        return best
+    return np.where((best > 0) | (best > earlier_fail), np.fmax(best, earlier_fail), earlier_fail)

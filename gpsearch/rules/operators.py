@@ -131,7 +131,7 @@ _TABLE = (
         np.float_power,
         text=_power("{0}^{1}"),
         python=Form("math.pow({0}, {1})"),
-        sql=Form("CASE WHEN {0} <> 0 OR {1} >= 0 THEN pow({0}, {1}) END"),
+        sql=Form("pow({0}, {1})"),
         latex=_power("{0}^{{{1}}}", ANY),
         sympy=lambda _, a, b: a**b,
         conceals=(0, 1),

@@ -1,0 +1,151 @@
+"""Scoring rules side by side."""
+
+import logging
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from gpsearch.errors import InputError, suggestion
+from gpsearch.evaluation.metrics import Classes, Confusion, average_precision
+from gpsearch.evaluation.results import Contest, Majority, Outcome, RuleScore, Scores
+from gpsearch.evaluation.significance import mcnemar
+from gpsearch.labels import ENTAILMENT, NOT_ENTAILMENT, THREE_WAY, TWO_WAY, Strings, fold_to_two_way, ways_of
+from gpsearch.rules.evaluate import label_positions, rule_margin
+from gpsearch.rules.notation import number_text
+from gpsearch.rules.rule import Rule
+from gpsearch.rules.structure import labels_of, rule_ways
+from gpsearch.rules.training import labelled_rows, seen_in_training
+from gpsearch.tables.model import Table
+
+_LABELS = {2: TWO_WAY, 3: THREE_WAY}
+_log = logging.getLogger("gpsearch")
+
+
+def compare(
+    rules: Sequence[Rule], table: Table | Sequence[Table], ways: int | None = None, by: str | None = None
+) -> Scores:
+    """Scores each rule on the rows that have a gold label, with a breakdown by the column `by`.
+
+    A rule is scored three-way where it and the labels are three-way, unless `ways` is 2. Rules that need
+    different feature settings take a table each, of the same pairs.
+    """
+    if not rules:
+        raise InputError("There is no rule to score.")
+    tables = [table] * len(rules) if isinstance(table, Table) else list(table)
+    _check_same_pairs(tables, len(rules))
+    labelled = {each: labelled_rows(each) for each in set(tables)}
+    gold = _Gold(labelled[tables[0]], ways, by)
+    answers = [gold.answers(rule, labelled[each]) for rule, each in zip(rules, tables, strict=True)]
+    scored = tuple(
+        gold.score(rule, labelled[each], given)
+        for rule, each, given in zip(rules, tables, answers, strict=True)
+    )
+    scores = Scores(
+        source=gold.table.source,
+        pairs=len(gold.table),
+        unlabelled=len(tables[0]) - len(gold.table),
+        rules=scored,
+        majority={way: gold.majority(way) for way in sorted({score.ways for score in scored}, reverse=True)},
+        contests=tuple(gold.contest(answers, *places) for places in combinations(range(len(rules)), 2)),
+        by=by,
+    )
+    _warn(scores)
+    return scores
+
+
+class _Gold:
+    """The gold labels as classes, for each number of ways that they are to be scored in."""
+
+    def __init__(self, table: Table, ways: int | None, by: str | None) -> None:
+        self.table = table
+        labels, positions = _factorise(table.labels)
+        if ways not in (None, 2, 3):
+            raise InputError(f"Scoring is two-way or three-way, not {ways}-way.")
+        if ways == 3 and NOT_ENTAILMENT in labels:
+            raise InputError(f"{table.source} has two-way labels, so it cannot be scored with --ways 3.")
+        self.classes = _classes(labels, positions, ways or ways_of(labels), table.source)
+        self.group_names, self.groups = (None, positions) if by is None else _factorise(_column(table, by))
+
+    def answers(self, rule: Rule, table: Table) -> dict[int, Classes]:
+        labels, ways = np.array(labels_of(rule), dtype=object), min(rule_ways(rule), max(self.classes))
+        return _classes(labels, label_positions(rule, table), ways, f"The rule '{rule.name}'")
+
+    def score(self, rule: Rule, table: Table, answers: dict[int, Classes]) -> RuleScore:
+        is_entailed = self.classes[2] == TWO_WAY.index(ENTAILMENT)
+        return RuleScore(
+            rule,
+            {ways: self.outcome(ways, predicted) for ways, predicted in answers.items()},
+            average_precision(rule_margin(rule, table, ENTAILMENT), is_entailed),
+            seen_in_training(rule, table),
+        )
+
+    def outcome(self, ways: int, predicted: Classes) -> Outcome:
+        labels, gold = _LABELS[ways], self.classes[ways]
+        groups = {}
+        if self.group_names is not None:
+            confusions = Confusion.by_group(labels, gold, predicted, self.groups, len(self.group_names))
+            groups = dict(zip(self.group_names, confusions, strict=True))
+        against_majority = mcnemar(predicted == gold, gold == np.bincount(gold).argmax())
+        return Outcome(Confusion.of(labels, gold, predicted), against_majority, groups)
+
+    def majority(self, ways: int) -> Majority:
+        labels, gold = _LABELS[ways], self.classes[ways]
+        commonest = np.bincount(gold).argmax()
+        return Majority(labels[commonest], Confusion.of(labels, gold, np.full_like(gold, commonest)))
+
+    def contest(self, answers: list[dict[int, Classes]], first: int, second: int) -> Contest:
+        ways = max(answers[first].keys() & answers[second].keys())
+        right = (answers[place][ways] == self.classes[ways] for place in (first, second))
+        return Contest(first, second, ways, mcnemar(*right))
+
+
+def _classes(labels: Strings, positions: Classes, ways: int, owner: str) -> dict[int, Classes]:
+    """`labels[positions]` as two-way classes, and as three-way ones too where `ways` is 3."""
+    known = (*THREE_WAY, NOT_ENTAILMENT)
+    for label in labels:
+        if label not in known:
+            raise InputError(f"{owner} has the label '{label}'; scoring needs {', '.join(known)}.")
+    classes = {2: np.array([TWO_WAY.index(label) for label in fold_to_two_way(labels)])[positions]}
+    if ways == 3:
+        classes[3] = np.array([THREE_WAY.index(label) for label in labels])[positions]
+    return classes
+
+
+def _factorise(column: Strings) -> tuple[Strings, Classes]:
+    """The distinct values, sorted, and each row's position among them."""
+    cells = column.tolist()
+    places = {value: place for place, value in enumerate(sorted(set(cells)))}
+    names = [value if isinstance(value, str) else number_text(value) for value in places]
+    return np.array(names, dtype=object), np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
+
+
+def _column(table: Table, name: str) -> Strings:
+    features = dict(zip(table.names, table.values.T, strict=True))
+    columns = {"label": table.labels, **features, **table.meta}
+    for spelling in (name, name.removeprefix("meta_")):
+        for known in (spelling, *(other for other in columns if other.casefold() == spelling.casefold())):
+            if known in columns:
+                return columns[known]
+    hint = suggestion(name, columns) or f" Beside its features it has: {', '.join(['label', *table.meta])}."
+    raise InputError(f"{table.source} has no column '{name}' to break the scores down by.{hint}")
+
+
+def _check_same_pairs(tables: list[Table], rule_count: int) -> None:
+    if len(tables) != rule_count:
+        raise InputError(f"Give one table, or one for each rule: there are {len(tables)} for {rule_count}.")
+    first = tables[0]
+    for other in set(tables) - {first}:
+        if not (np.array_equal(other.ids, first.ids) and np.array_equal(other.labels, first.labels)):
+            raise InputError(f"{other.source} must hold the pairs of {first.source}, in the same order.")
+
+
+def _warn(scores: Scores) -> None:
+    if scores.unlabelled:
+        _log.warning(f"Rows of {scores.source} left out for want of a gold label: {scores.unlabelled:,}.")
+    overlaps = {(score.rule.name, score.seen_in_training) for score in scores.rules if score.seen_in_training}
+    for name, seen in sorted(overlaps):
+        _log.warning(
+            f"{seen:,} of the {scores.pairs:,} pairs of {scores.source} also occur in the training data of "
+            f"'{name}', so its scores are optimistic."
+        )

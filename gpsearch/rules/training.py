@@ -1,0 +1,57 @@
+"""What a fitted rule remembers of its training data."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpsearch.errors import InputError
+from gpsearch.labels import NO_LABEL
+from gpsearch.rules.rule import Rule
+from gpsearch.rules.storage import HASH_BYTES
+from gpsearch.tables.model import PAIR_HASH, Table
+
+_HASH = np.dtype(f">u{HASH_BYTES}")
+
+
+def labelled_rows(table: Table) -> Table:
+    """The rows that have a gold label; there must be some."""
+    has_label = table.labels != NO_LABEL
+    if not has_label.any():
+        raise InputError(
+            f"{table.source} has no gold labels. Give data with a label column, or use `predict` to label it."
+        )
+    return table if has_label.all() else table.take(has_label)
+
+
+def training_pairs(table: Table) -> bytes:
+    """The value for `Rule.training_pairs`: each distinct pair hash, sorted; empty without hashes."""
+    return np.unique(_pair_hashes(table)).astype(_HASH).tobytes() if PAIR_HASH in table.meta else b""
+
+
+def trained_on(rule: Rule, table: Table) -> Rule:
+    """The rule, with the table's feature settings and pair hashes."""
+    return replace(rule, settings=table.settings, training_pairs=training_pairs(table))
+
+
+def seen_in_training(rule: Rule, table: Table) -> int | None:
+    """How many rows hold a pair that the rule was trained on; None where either side has no hashes."""
+    if not rule.training_pairs or PAIR_HASH not in table.meta:
+        return None
+    known, hashes = np.sort(np.frombuffer(rule.training_pairs, _HASH).astype(np.uint64)), _pair_hashes(table)
+    hashes.sort()
+    return int(np.count_nonzero(known.take(np.searchsorted(known, hashes), mode="clip") == hashes))
+
+
+def _pair_hashes(table: Table) -> NDArray[np.uint64]:
+    column = table.meta[PAIR_HASH].tolist()
+    try:
+        hashes = bytes.fromhex("".join(column))
+    except ValueError:
+        hashes = b""
+    if len(hashes) != HASH_BYTES * len(column) or set(map(len, column)) - {2 * HASH_BYTES}:
+        raise InputError(
+            f"The column meta_{PAIR_HASH} of {table.source} must hold {2 * HASH_BYTES} hex digits in every "
+            "row. A spreadsheet may have turned some into numbers: make the table again, or drop the column."
+        )
+    return np.frombuffer(hashes, _HASH).astype(np.uint64)

@@ -1,0 +1,125 @@
+"""Refitting the constants of a small rule, one at a time."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpsearch.errors import InputError, suggestion
+from gpsearch.labels import ENTAILMENT, fold_to_two_way, ways_of
+from gpsearch.rules.evaluate import Flags, label_positions, margin
+from gpsearch.rules.formula import Comparison
+from gpsearch.rules.rule import Rule
+from gpsearch.rules.simplify import significant
+from gpsearch.rules.structure import constants_of, features_of, labels_of, map_constants, rule_ways, walk
+from gpsearch.rules.threshold import Counts, accuracy_quality, best_threshold, f1_quality
+from gpsearch.rules.training import labelled_rows, trained_on
+from gpsearch.tables.model import Table
+
+METRICS = ("accuracy", "f1")
+_MAX_SWEEPS = 20
+_FACTORS = (0.95, 1.05, 0.8, 1.25, 0.5, 2, 0.1, 10, -1)
+
+
+def fitting_rows(train: Table) -> Table:
+    """The labelled rows, which must hold more than one class."""
+    train = labelled_rows(train)
+    if (train.labels == train.labels[0]).all():
+        raise InputError(f"Every pair of {train.source} is '{train.labels[0]}'. Fitting needs two classes.")
+    return train
+
+
+def retune(rule: Rule, train: Table, metric: str = "accuracy") -> Rule:
+    """The rule with its constants refitted, as the relatedness paper (section 3) did for condition (2).
+
+    Each constant in turn moves to its best value, until none can do better: exactly where its comparison is
+    linear in it, otherwise by trial steps. The result is never worse on `train`.
+    """
+    if metric not in METRICS:
+        raise InputError(f"Retuning is for accuracy or f1, not '{metric}'.{suggestion(metric, METRICS)}")
+    train = fitting_rows(train)
+    objective = _Objective(rule, train.with_features(features_of(rule)), metric)
+    best = objective.of(rule)
+    for _ in range(_MAX_SWEEPS):
+        before = best
+        for position, value in enumerate(constants_of(rule)):
+            for trial in _trial_values(rule, position, value, objective):
+                if (quality := objective.of(candidate := _with_constant(rule, position, trial))) > best:
+                    rule, best = candidate, quality
+        if best == before:
+            break
+    return trained_on(replace(rule, name=f"{rule.name}-retuned"), train)
+
+
+class _Objective:
+    """Both metrics are functions of true and false positives among the rows that a rule `accepts`.
+
+    For F1 it accepts what it calls entailment. For accuracy, of any number of classes, every row is a
+    positive, and it accepts the rows that it gets right.
+    """
+
+    def __init__(self, rule: Rule, table: Table, metric: str) -> None:
+        self.table = table
+        labels, gold = np.array(labels_of(rule), dtype=object), table.labels
+        if min(rule_ways(rule), ways_of(gold)) == 2:
+            labels, gold = fold_to_two_way(labels), fold_to_two_way(gold)
+        if metric == "f1":
+            self.is_positive = gold == ENTAILMENT
+            self.quality = f1_quality(self.is_positive.sum())
+            self._accepted = np.repeat((labels == ENTAILMENT)[:, None], len(gold), axis=1)
+        else:
+            self.is_positive = np.ones(len(gold), dtype=bool)
+            self.quality = accuracy_quality(len(gold), 0)
+            self._accepted = labels[:, None] == gold
+
+    def accepts(self, rule: Rule) -> Flags:
+        return self._accepted[label_positions(rule, self.table), np.arange(len(self.table))]
+
+    def counts(self, accepted: Flags) -> tuple[Counts, Counts]:
+        return (accepted & self.is_positive).sum(), (accepted & ~self.is_positive).sum()
+
+    def of(self, rule: Rule) -> float:
+        with np.errstate(invalid="ignore"):
+            return float(self.quality(*self.counts(self.accepts(rule))))
+
+
+def _with_constant(rule: Rule, position: int, value: float) -> Rule:
+    places = count()
+    return map_constants(rule, lambda old: value if next(places) == position else old)
+
+
+def _trial_values(rule: Rule, position: int, value: float, objective: _Objective) -> Iterator[float]:
+    crossings = _crossings(rule, position, value, objective.table)
+    if np.isfinite(crossings).any():
+        beyond = 2 * float(np.abs(crossings[np.isfinite(crossings)]).max()) or 1.0
+        below, above = (objective.accepts(_with_constant(rule, position, end)) for end in (-beyond, beyond))
+        true, false = objective.counts(below)
+        # As the constant rises past a row's crossing, that row joins or leaves the accepted ones.
+        cut = best_threshold(
+            -crossings,
+            objective.is_positive,
+            lambda more_true, more_false: objective.quality(true + more_true, false + more_false),
+            weights=above.astype(np.int64) - below,
+        )
+        yield 0.0 - cut.threshold
+    steps = (significant((value or 1) * factor, 3) for factor in _FACTORS)
+    yield from filter(np.isfinite, steps)
+
+
+def _crossings(rule: Rule, position: int, value: float, table: Table) -> NDArray[np.float64]:
+    """For each row, the value of the constant at which its comparison turns, were it linear in it."""
+
+    def margin_at(trial: float) -> NDArray[np.float64]:
+        parts = walk(_with_constant(rule, position, trial))
+        owners = [part for part in parts if isinstance(part, Comparison) for _ in constants_of(part)]
+        return margin(owners[position], table)
+
+    here = margin_at(value)
+    step = value or 1.0
+    with np.errstate(all="ignore"):
+        # Single precision merges crossings that differ by rounding alone: no constant lies safely between.
+        crossings = value - here * step / (margin_at(value + step) - here)
+        fractions, exponents = np.frexp(crossings)
+        return np.ldexp(fractions.astype(np.float32).astype(np.float64), exponents)
