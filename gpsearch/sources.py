@@ -12,8 +12,9 @@ from gpsearch.reading.frames import sheet_of_frame
 from gpsearch.reading.roles import find_roles
 from gpsearch.reading.sheet import Sheet
 from gpsearch.tables.io import with_settings
+from gpsearch.tables.layout import holds_numbers
 from gpsearch.tables.model import Table
-from gpsearch.tables.sheets import holds_numbers, table_of_sheet
+from gpsearch.tables.sheets import table_of_sheet
 
 
 def read_data(source: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> Pairs | Table:
@@ -38,6 +39,5 @@ def _data_of_sheet(sheet: Sheet, options: ReadOptions) -> Pairs | Table:
 
 def _holds_pairs(sheet: Sheet, options: ReadOptions) -> bool:
     roles = find_roles(sheet.names, options, sheet.source)
-    found = [sheet.first.columns[column] for column in (roles.text, roles.hypothesis) if column is not None]
     # Features may be called "t" and "h" too.
-    return not all(map(holds_numbers, found))
+    return any(it is not None and not holds_numbers(sheet, it) for it in (roles.text, roles.hypothesis))

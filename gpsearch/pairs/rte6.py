@@ -14,7 +14,7 @@ from gpsearch.files import write_text
 from gpsearch.labels import ENTAILMENT, NO_LABEL, NOT_ENTAILMENT
 from gpsearch.pairs.model import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
-from gpsearch.pairs.sheets import check_length
+from gpsearch.pairs.sheets import checked_text
 from gpsearch.reading.markup import parse_xml, text_in
 from gpsearch.reading.sheet import listed
 from gpsearch.reading.text import decoded, opened
@@ -113,7 +113,7 @@ def _topic(folder: Path, options: ReadOptions) -> _Topic:
         h_id, text = _attribute(element, "h_id", path), element.find("text")
         if text is None or h_id in hypotheses:
             raise InputError(f"{path}: hypothesis {h_id} must occur once, with a <text> element.")
-        hypotheses[h_id] = check_length(text_in(text), f"{path}: hypothesis {h_id}")
+        hypotheses[h_id] = checked_text(text_in(text), f"{path}: hypothesis {h_id}")
     path = folder / _CANDIDATES
     root = _parse(path, options)
     topic_id = _attribute(next(root.iter("topic"), root), "id", path)
@@ -145,7 +145,7 @@ def _texts(topic: _Topic, options: ReadOptions) -> Iterator[str]:
             raise InputError(
                 f"{paths[it.document]} lacks sentence {it.sentence}, which {_CANDIDATES.name} names."
             )
-        yield check_length(sentences[it.sentence], f"{paths[it.document]}: sentence {it.sentence}")
+        yield checked_text(sentences[it.sentence], f"{paths[it.document]}: sentence {it.sentence}")
 
 
 def _sentences(path: Path, options: ReadOptions) -> dict[str, str]:

@@ -3,8 +3,9 @@
 import csv
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
+from typing import Any
 
 from gpsearch.errors import InputError
 from gpsearch.reading.header import Header, find_header
@@ -15,8 +16,9 @@ HEADER_WITHIN_LINES = 50
 LONGEST_CELL = 10_000_000
 _BATCH_ROWS = 4096
 _BATCH_CELLS = 500_000
-_QUOTED_OR_PLAIN = r'(?: *"(?:[^"]|"")*+"|[^"\t]*+)'
-_WELL_QUOTED_TABS = re.compile(rf"{_QUOTED_OR_PLAIN}(?:\t{_QUOTED_OR_PLAIN})*+[\r\n]*")
+_QUOTED = r'"(?:[^"]++|"")*+"'
+_TAB_CELL = rf'(?: *+{_QUOTED}|[^"\t]*+)'
+_WELL_QUOTED_TABS = re.compile(rf"{_TAB_CELL}(?:\t{_TAB_CELL})*+[\r\n]*")
 
 _Rows = tuple[list[list[str]], list[int]]
 """Rows of cells, and the line on which each starts."""
@@ -27,13 +29,13 @@ def read_delimited(lines: Iterator[str], source: str, options: ReadOptions) -> S
     top = list(islice(lines, HEADER_WITHIN_LINES))
     try:
         header = find_header(top, options)
-    except csv.Error as error:
-        raise InputError(f"{source} is not a readable CSV file: {error}.") from None
+    except csv.Error:
+        raise InputError(f"{source} has a cell of more than {LONGEST_CELL:,} characters.") from None
     if any(line.strip(f"{header.delimiter} \r\n") for line in top[: header.line]):
         logging.getLogger("gpsearch").warning(
             "%s: the header is on line %d; what stands above it is not read.", source, header.line + 1
         )
-    body = _Body(chain(top[header.line + 1 :], lines), header, source)
+    body = _Body(chain(top[header.end :], lines), header, source)
     return Sheet.of(source, header.names, body.batches(), "line")
 
 
@@ -45,9 +47,10 @@ class _Body:
         self._source = source
         self._delimiter = header.delimiter
         self._width = len(header.names)
-        self._next_line = header.line + 2
+        self._next_line = header.end + 1
         self._quotes_are_text = False
-        self._has_short_rows = False
+        self._padded_cell = re.compile(rf"({_QUOTED})(?: ++(?=[{header.delimiter}\r\n]|$))?")
+        self._warned: set[str] = set()
 
     def batches(self) -> Iterator[Batch]:
         size = min(_BATCH_ROWS, 1 + _BATCH_CELLS // max(self._width, 1))
@@ -74,26 +77,39 @@ class _Body:
     def _quoted_rows(self, lines: list[str]) -> _Rows | None:
         """None for a tab file whose quotes belong to its sentences. Extends `lines` to a row's end."""
         count = len(lines)
-        reader = csv.reader(
-            chain(lines[:count], self._more(lines)),
-            delimiter=self._delimiter,
-            skipinitialspace=True,
-            strict=True,
-        )
+        reader = self._reader(chain(lines[:count], self._more(lines)))
         rows, places = [], []
         while (start := reader.line_num) < count:
             try:
-                rows.append(next(reader))
+                row = next(reader)
             except csv.Error:
                 if self._delimiter == "\t":
                     return None
-                raise InputError(self._bad_quote(start)) from None
+                row = self._padded_row(lines[start : reader.line_num], start)
+            spanned = lines[start : reader.line_num]
+            if self._delimiter == "\t" and self._has_stray_quotes(spanned, row):
+                return None
+            if len(spanned) > 1 and self._are_full(spanned[:1]) and self._delimiter in spanned[1]:
+                self._warn_once(
+                    f"{self._at(start)} looks like a whole row",
+                    "but a quote there joins it to the next line. If that is wrong, remove the quote",
+                )
+            rows.append(row)
             places.append(self._next_line + start)
-            if self._has_stray_quotes(lines[start : reader.line_num], rows[-1]):
-                if self._delimiter == "\t":
-                    return None
-                raise InputError(self._bad_quote(start))
         return rows, places
+
+    def _reader(self, lines: Iterable[str]) -> Any:
+        return csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True, strict=True)
+
+    def _padded_row(self, lines: list[str], offset: int) -> list[str]:
+        """A row that is CSV but for spaces after its closing quotes."""
+        try:
+            return next(self._reader([self._padded_cell.sub(r"\1", "".join(lines))]))
+        except csv.Error:
+            raise InputError(
+                f"{self._at(offset)}: a cell opens with a quote that does not close at its end, or within"
+                f" {LONGEST_CELL:,} characters. Quote the whole cell, and double each quote inside it."
+            ) from None
 
     def _more(self, lines: list[str]) -> Iterator[str]:
         for line in self._lines:
@@ -101,22 +117,20 @@ class _Body:
             yield line
 
     def _has_stray_quotes(self, lines: list[str], row: list[str]) -> bool:
-        """Whether reading quotes as CSV does would damage this row, or has merged several into it."""
-        if self._delimiter != "\t":
-            return len(lines) > 1 and all(
-                line.count(self._delimiter) == self._width - 1 > 1 for line in lines
-            )
+        """Whether reading quotes as CSV does has damaged this row of a tab file, or merged several."""
         if len(lines) > 1:
             return self._are_full([line for line in lines if line.strip()])
         if '"' not in lines[0]:
             return False
         return not _WELL_QUOTED_TABS.fullmatch(lines[0]) or (len(row) < self._width and self._are_full(lines))
 
-    def _bad_quote(self, offset: int) -> str:
-        return (
-            f"{self._source}, line {self._next_line + offset}: a cell opens with a quote that does not close"
-            ' at its end. Put the whole cell in quotes, and write each quote inside it twice ("").'
-        )
+    def _at(self, offset: int) -> str:
+        return f"{self._source}, line {self._next_line + offset}"
+
+    def _warn_once(self, fact: str, reading: str) -> None:
+        if reading not in self._warned:
+            self._warned.add(reading)
+            logging.getLogger("gpsearch").warning("%s, %s.", fact, reading)
 
     def _squared(self, rows: list[list[str]], places: Sequence[int]) -> Batch:
         kept = [position for position, row in enumerate(rows) if any(map(str.strip, row))]
@@ -130,7 +144,6 @@ class _Body:
         problem = f"{self._source}, line {line} has {len(row)} cells where the header has {self._width}"
         if any(map(str.strip, row[self._width :])):
             raise InputError(f"{problem}. Put quotes around each cell that holds {self._delimiter!r}.")
-        if len(row) < self._width and not self._has_short_rows:
-            self._has_short_rows = True
-            logging.getLogger("gpsearch").warning("%s; the cells that a row lacks are its last.", problem)
+        if len(row) < self._width:
+            self._warn_once(problem, "so its last cells are read as empty, as in any other short row")
         return row[: self._width] + [ABSENT] * (self._width - len(row))

@@ -8,6 +8,7 @@ import numpy as np
 
 from gpsearch.errors import InputError
 from gpsearch.reading.options import ReadOptions
+from gpsearch.reading.records import sheet_of_records
 from gpsearch.reading.sheet import Batch, Cells, Sheet, text_of
 
 
@@ -37,7 +38,9 @@ def read_parquet(stream: BinaryIO, source: str, options: ReadOptions) -> Sheet:
 
 
 def sheet_of_frame(frame: Any, source: str) -> Sheet:
-    """From a mapping of names to columns, or a pandas, Polars or Arrow table."""
+    """From a mapping of names to columns, or a pandas, Polars or Arrow table, or a list of dicts."""
+    if isinstance(frame, list):
+        return sheet_of_records(enumerate(frame, 1), source, "row")
     names = next((getattr(frame, it) for it in ("column_names", "columns") if hasattr(type(frame), it)), None)
     if names is None and not hasattr(frame, "keys"):
         raise InputError(f"{source} must be a dataframe or a dict of columns, not a {type(frame).__name__}.")
@@ -61,7 +64,7 @@ def _cells(column: Any, place: str) -> Cells:
     if array.dtype.kind in "biuf":
         return array
     if hasattr(column, "isna"):
-        array = np.where(column.isna(), None, array)
+        array = np.where(column.isna(), "", array.astype(object))
     return list(map(text_of, array.tolist()))
 
 
@@ -70,7 +73,7 @@ def _arrow_cells(column: Any, class_names: list[str] | None) -> Cells:
 
     is_integer = pa.types.is_integer(column.type)
     if class_names and is_integer:
-        meanings = {None: "", -1: "", **dict(enumerate(class_names))}
+        meanings: dict[int | None, str] = {None: "", -1: "", **dict(enumerate(class_names))}
         return [str(meanings.get(code, code)) for code in column.to_pylist()]
     if (is_integer or pa.types.is_floating(column.type)) and not column.null_count:
         return np.from_dlpack(column)  # Unlike `to_numpy`, this does not import pandas.

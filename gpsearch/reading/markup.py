@@ -1,6 +1,7 @@
 """XML, and the pair files of the RTE challenges."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import islice
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from gpsearch.errors import InputError
@@ -9,6 +10,7 @@ from gpsearch.reading.records import sheet_of_records
 from gpsearch.reading.sheet import Sheet
 
 DEEPEST_NESTING = 100
+_CHUNK_LINES = 20_000
 _PAIR = "pair"
 
 
@@ -21,7 +23,7 @@ class _Builder(TreeBuilder):
         self._source = source
         self._depth = 0
 
-    def start(self, tag: str, attributes: dict[str, str], /) -> Element:  # type: ignore[override]
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         self._depth += 1
         if self._depth > DEEPEST_NESTING:
             raise InputError(f"{self._source} nests XML elements more than {DEEPEST_NESTING} deep.")
@@ -35,7 +37,7 @@ class _Builder(TreeBuilder):
         return element
 
 
-def parse_xml(lines: Iterable[str], source: str) -> Element:
+def parse_xml(lines: Iterator[str], source: str) -> Element:
     builder = _Builder(source)
     for _ in _feed(lines, builder, source):
         pass
@@ -47,7 +49,7 @@ def text_in(element: Element) -> str:
 
 
 def read_rte_xml(lines: Iterator[str], source: str, options: ReadOptions) -> Sheet:
-    return sheet_of_records(enumerate(_pair_records(lines, source), 1), source, "pair", options)
+    return sheet_of_records(enumerate(_pair_records(lines, source), 1), source, "pair")
 
 
 def _pair_records(lines: Iterator[str], source: str) -> Iterator[dict[str, str]]:
@@ -73,21 +75,20 @@ def _record(pair: Element, place: str) -> dict[str, str]:
     return record
 
 
-def _feed(lines: Iterable[str], builder: _Builder, source: str) -> Iterator[None]:
+def _feed(lines: Iterator[str], builder: _Builder, source: str) -> Iterator[None]:
     """Parses the text, pausing now and then. A DTD may be named, but is never opened."""
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import XMLParser
 
     parser = XMLParser(target=builder, forbid_entities=True, forbid_external=True)
+    parser.parser.specified_attributes = True  # A DTD's defaults would multiply as entities do.
     blank_lines = 0
     try:
-        for number, line in enumerate(lines):
-            # XML allows nothing before its declaration, but people leave space there.
-            if number == blank_lines and not (line := line.lstrip()):
-                blank_lines += 1
-            parser.feed(line)
-            if builder.pairs:
-                yield
+        for number, chunk in enumerate(iter(lambda: "".join(islice(lines, _CHUNK_LINES)), "")):
+            if number == 0:  # XML allows nothing before its declaration, but people leave space there.
+                blank_lines = chunk.count("\n") - chunk.lstrip().count("\n")
+            parser.feed(chunk if number else chunk.lstrip())
+            yield
         parser.close()
         yield
     except DefusedXmlException:

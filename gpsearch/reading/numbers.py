@@ -67,16 +67,16 @@ class NumberReader:
         joined = "\n".join(cells)
         marks = [mark for mark in _OTHER_MARK if mark in joined]
         if marks and column not in self._marks:
-            shown_marks = (_number(cell)[1] for cell in cells if not _AMBIGUOUS.fullmatch(cell.strip()))
+            shown_marks = (_number(cell)[1] for cell in cells if not _AMBIGUOUS.fullmatch(_tidied(cell)))
             if mark := next(filter(None, shown_marks), None):
                 self._marks[column] = mark
-        if marks in ([], [self._marks.get(column)]) and "_" not in joined:
+        if marks in ([], [self._marks.get(column)]) and "_" not in joined and all(cells):
             try:
                 return _plain_floats(joined.replace(",", "."), len(cells))
             except ValueError:
                 pass
-        for row, cell in enumerate(map(str.strip, cells), self._rows):
-            if _AMBIGUOUS.fullmatch(cell := cell.replace("\N{MINUS SIGN}", "-")):
+        for row, cell in enumerate(map(_tidied, cells), self._rows):
+            if _AMBIGUOUS.fullmatch(cell):
                 self._doubtful.append((row, column, cell))
         return np.array([_number(cell)[0] for cell in cells])
 
@@ -92,9 +92,13 @@ def is_number(cell: str) -> bool:
     return not math.isnan(_number(cell)[0])
 
 
+def _tidied(cell: str) -> str:
+    return cell.strip().replace("\N{MINUS SIGN}", "-")
+
+
 def _number(cell: str) -> tuple[float, str | None]:
     """The value, or NaN, and the decimal mark that the cell implies. A lone mark is read as decimal."""
-    cell = cell.strip().replace("\N{MINUS SIGN}", "-")
+    cell = _tidied(cell)
     cell, exponent = (
         (cell[:-1].rstrip(), "e-2") if cell.endswith("%") and "e" not in cell.lower() else (cell, "")
     )
@@ -106,7 +110,7 @@ def _number(cell: str) -> tuple[float, str | None]:
     return _TRUTHS.get(cell.casefold(), math.nan), None
 
 
-def _plain_floats(lines: str, count: int) -> NDArray[np.float64]:
+def _plain_floats(lines: str, count: int) -> NDArray[Any]:
     """Raises ValueError unless there are `count` lines, each a number as Python writes it."""
     if count < _ARROW_PAYS_FROM_ROWS:
         return np.array(lines.split("\n"), np.float64).reshape(count)

@@ -14,6 +14,11 @@ HYPOTHESIS_NAMES = ("hypothesis", "sentence2", "sentenceb", "text2", "textb", "h
 LABEL_NAMES = ("goldlabel", "label", "entailmentjudgment", "entailmentlabel", "entailment", "labels", "gold")
 ID_NAMES = ("id", "pairid", "idx", "uid", "index")
 
+SURE_NAMES = ("id", "label", "goldlabel")
+"""Those that no feature would have."""
+
+_FIXED_LAYOUTS = ({"t", "h"}, {"metasettings"})
+"""What marks RTE's XML, and our own tables."""
 _PANDAS_INDEX = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__", re.IGNORECASE)
 _WORD_BREAKS = re.compile(r"[\s_-]+")
 
@@ -42,7 +47,7 @@ def names_a_role(cells: Sequence[str], options: ReadOptions) -> bool:
     present = set(map(folded, cells))
     chosen = (options.text_column, options.hypothesis_column, options.label_column, options.id_column)
     has_pair = not present.isdisjoint(TEXT_NAMES) and not present.isdisjoint(HYPOTHESIS_NAMES)
-    known = {"id", "label", "goldlabel", *(folded(name) for name in chosen if name)}
+    known = {*SURE_NAMES, *(folded(name) for name in chosen if name)}
     return has_pair or not present.isdisjoint(known)
 
 
@@ -54,6 +59,12 @@ def find_roles(names: Sequence[str], options: ReadOptions, source: str) -> Roles
         "id": (options.id_column, ID_NAMES),
     }
     keys = list(map(folded, names))
+    if any(layout <= set(keys) for layout in _FIXED_LAYOUTS):
+        # One set of options serves all of a command's files, so here they may be meant for another.
+        wanted = {
+            role: (name if name and suggestion(name, names) else None, known)
+            for role, (name, known) in wanted.items()
+        }
     chosen = {role: _chosen(name, role, names, source) for role, (name, _) in wanted.items() if name}
     if len(set(chosen.values())) < len(chosen):
         raise InputError(f"{source}: two of the --...-column options name the same column.")

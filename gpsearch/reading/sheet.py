@@ -1,5 +1,6 @@
 """Named columns of cells: the one shape into which every format is read."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -21,7 +22,7 @@ class _Absent(str):
 ABSENT = _Absent()
 """Stands where a row has no such cell at all. It equals the empty string."""
 
-_BULKY_SUFFIX = "_parse"
+_PARSE_TREE = re.compile(r"(sentence[12]|premise|hypothesis)(_binary)?_parse", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Sheet:
 
 def is_bulky(name: str) -> bool:
     """SNLI's and MNLI's parse trees are most of those files, and nothing here reads them."""
-    return name.casefold().endswith(_BULKY_SUFFIX)
+    return _PARSE_TREE.fullmatch(name) is not None
 
 
 def text_of(value: object) -> str:
@@ -68,7 +69,7 @@ def text_of(value: object) -> str:
         return value
     if value is None or (isinstance(value, float) and value != value):
         return ""
-    return str(value)
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 
 def texts_of(cells: Cells) -> list[str]:
@@ -83,6 +84,11 @@ def shared_texts_of(cells: Cells) -> list[str]:
     texts = texts_of(cells)
     seen: dict[str, str] = {}
     return list(map(seen.setdefault, texts, texts))
+
+
+def row_numbers(count: int) -> list[str]:
+    """The ids of a file that has none."""
+    return list(map(str, range(1, count + 1)))
 
 
 def shown(cell: str, longest: int = 40) -> str:

@@ -13,8 +13,9 @@ from gpsearch.labels import NO_LABEL, NOT_ENTAILMENT, fold_to_two_way, ways_of
 from gpsearch.reading.formats import open_sheet
 from gpsearch.reading.numbers import NumberReader
 from gpsearch.reading.options import DEFAULT_OPTIONS, ReadOptions
-from gpsearch.reading.roles import folded
+from gpsearch.reading.roles import LABEL_NAMES, SURE_NAMES, folded, is_unnamed
 from gpsearch.reading.sheet import listed
+from gpsearch.tables.layout import META_PREFIX
 from gpsearch.tables.model import Table
 from gpsearch.tables.settings_file import (
     STAMP,
@@ -24,7 +25,7 @@ from gpsearch.tables.settings_file import (
     stamp_of,
     write_settings,
 )
-from gpsearch.tables.sheets import META_PREFIX, table_of_sheet
+from gpsearch.tables.sheets import table_of_sheet
 from gpsearch.tables.spreadsheet import Column, write_csv
 
 __all__ = ["concatenate", "numeric_column", "read_table", "with_settings", "write_csv", "write_table"]
@@ -51,8 +52,10 @@ def with_settings(table: Table, path: Path) -> Table:
 def write_table(table: Table, path: str | Path) -> None:
     """Writes the CSV, and beside it the settings where the table has any."""
     path = Path(path)
+    _check_feature_names(table)
     columns: list[tuple[str, Column]] = [("id", table.ids)]
-    if (table.labels != NO_LABEL).any():
+    # An empty label column keeps a feature called "entailment" from being read as the label.
+    if (table.labels != NO_LABEL).any() or any(folded(name) in LABEL_NAMES for name in table.names):
         columns.append(("label", table.labels))
     columns += zip(table.names, table.values.T, strict=True)
     columns += [(META_PREFIX + name, cells) for name, cells in table.meta.items() if name != STAMP]
@@ -94,6 +97,14 @@ def concatenate(tables: Sequence[Table]) -> Table:
     values = np.concatenate([table.values for table in aligned])
     ids = np.concatenate([table.ids for table in tables])
     return Table(ids, labels, first.names, values, meta, first.settings, source)
+
+
+def _check_feature_names(table: Table) -> None:
+    for name in table.names:
+        if folded(name) in SURE_NAMES or name.casefold().startswith(META_PREFIX) or is_unnamed(name):
+            raise InputError(
+                f"{table.source}: a saved table cannot have a feature called '{name}'. Rename it."
+            )
 
 
 def _check_alike(first: Table, other: Table) -> None:
