@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gpsearch.errors import InputError, suggestion
+from gpsearch.features.rich.descriptions import RICH_DESCRIPTIONS
 
 
 class Family(NamedTuple):
@@ -29,12 +30,13 @@ FAMILIES = (
         {
             "cos_word": "Cosine of T's and H's words, each weighted by 1 / its probability",
             "cos_syn": "Cosine of the synsets of T's and H's words, weighted by 1 / probability",
-            "cos_ant": "Cosine of T's synsets and the antonyms of H's words, weighted by 1 / probability",
+            "cos_ant": "Cosine of T's synsets and H's antonyms, weighted by 1 / probability",
             "cos_word_log": "Cosine of T's and H's words, each weighted by -log of its probability",
             "cos_syn_log": "Cosine of the synsets of T's and H's words, weighted by -log probability",
-            "cos_ant_log": "Cosine of T's synsets and the antonyms of H's words, weighted by -log probability",
+            "cos_ant_log": "Cosine of T's synsets and H's antonyms, weighted by -log probability",
         },
     ),
+    Family("gpsearch.features.rich.family", RICH_DESCRIPTIONS),
 )
 
 DESCRIPTIONS: dict[str, str] = {
