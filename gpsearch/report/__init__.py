@@ -1,0 +1,1 @@
+"""A run to one HTML page that opens offline."""

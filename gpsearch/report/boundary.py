@@ -1,0 +1,115 @@
+"""Pictures of where a rule draws its line among the pairs."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from markupsafe import Markup
+
+from gpsearch.labels import CONTRADICTION, ENTAILMENT, NOT_ENTAILMENT, UNKNOWN
+from gpsearch.report.axis import Axis
+from gpsearch.report.chart import Chart, Key
+from gpsearch.report.contour import outlines
+from gpsearch.report.judged import Judged
+from gpsearch.report.planes import PAPER_PLANE, Plane, plane_of
+from gpsearch.report.typeset import condition_html
+from gpsearch.rules.evaluate import Floats, label_positions, rule_margin
+from gpsearch.rules.papers import BUILT_IN
+from gpsearch.rules.rule import Rule
+from gpsearch.rules.structure import labels_of
+
+MOST_POINTS = 1500
+LABEL_KEYS = {
+    ENTAILMENT: Key(ENTAILMENT, "yes", "disc"),
+    NOT_ENTAILMENT: Key(NOT_ENTAILMENT, "no", "cross"),
+    CONTRADICTION: Key(CONTRADICTION, "no", "cross"),
+    UNKNOWN: Key(UNKNOWN, "maybe", "triangle"),
+}
+
+_BOUNDARY = Key("this rule", "boundary")
+_GRID = np.linspace(-0.02, 1.02, 180)
+"""Along each axis, and a little beyond, so that a region's outline closes out of sight."""
+_BINS = 36
+
+
+def plane_chart(judged: Judged) -> Chart | None:
+    """The pairs over the region of each answer; None where the rule has no plane."""
+    if (plane := plane_of(judged.rule, judged.table)) is None:
+        return None
+    x, y = (Axis.over_bulk(quantity.title, quantity.values) for quantity in (plane.x, plane.y))
+    keys = [LABEL_KEYS[label] for label in judged.labels]
+    chart = Chart(x, y, "The pairs by gold label, over the regions where the rule gives each answer")
+    chart.legend = [*keys, _BOUNDARY]
+    for label in labels_of(plane.rule):
+        chart.loops(_region(chart, plane, plane.rule, label), f"region {LABEL_KEYS[label].style}")
+    if (plane.x.name, plane.y.name) == PAPER_PLANE:
+        _add_paper_conditions(chart, plane)
+
+    defined = np.flatnonzero(np.isfinite(plane.x.values) & np.isfinite(plane.y.values))
+    # In random order, so that no label hides another.
+    rows = np.random.default_rng(0).choice(defined, min(len(defined), MOST_POINTS), replace=False)
+    xs, ys = plane.x.values[rows], plane.y.values[rows]
+    chart.scatter(xs, ys, (keys[gold] for gold in judged.gold[rows]))
+    chart.notes = [
+        plane.caption,
+        "Shading gives the rule’s answer, and a point’s shape the gold label.",
+        *_left_out(len(judged.table) - len(defined), np.count_nonzero(~(x.covers(xs) & y.covers(ys)))),
+    ]
+    if len(rows) < len(defined):
+        chart.notes.append(f"A random {len(rows):,} of the {len(defined):,} pairs are drawn.")
+    return chart
+
+
+def margin_chart(judged: Judged) -> Chart:
+    """A histogram of the margins for each gold label."""
+    margins = rule_margin(judged.rule, judged.table, ENTAILMENT)
+    defined = np.isfinite(margins)
+    span = Axis.over_bulk("", margins, including=[0])
+    width = (span.high - span.low) / _BINS
+    first, last = int(np.floor(span.low / width)), int(np.ceil(span.high / width))
+    edges = np.arange(first, last + 1) * width
+    # Zero is an edge, and belongs to the bin below it, as a margin of zero fails a strict comparison.
+    bins = np.searchsorted(edges[1:-1], margins)
+    shares = {
+        label: np.bincount(bins[rows & defined], minlength=last - first) * 100 / rows.sum()
+        for place, label in enumerate(judged.labels)
+        if (rows := judged.gold == place).any()
+    }
+    chart = Chart(
+        Axis("Margin for entailment", edges[0], edges[-1]),
+        Axis("Share of each gold label’s pairs", 0, 1.08 * max(np.max([*shares.values()]), 1), "%"),
+        "A histogram of the rule’s margins for each gold label",
+    )
+    for label, heights in shares.items():
+        key = LABEL_KEYS[label]._replace(shape=None)
+        chart.loops([(np.repeat(edges, 2), np.pad(np.repeat(heights, 2), 1))], f"bars {key.style}")
+        chart.legend.append(key)
+    chart.line([0, 0], [0, chart.y.high], _BOUNDARY.style)
+    chart.notes = [
+        "The rule answers entailment to the right of the line. The less the labels overlap, the better.",
+        *_left_out(np.count_nonzero(~defined), np.count_nonzero(defined & ~chart.x.covers(margins))),
+    ]
+    return chart
+
+
+def _add_paper_conditions(chart: Chart, plane: Plane) -> None:
+    for name, rule in BUILT_IN.items():
+        style = f"paper {name}"
+        chart.loops(_region(chart, plane, rule, ENTAILMENT), f"line {style}")
+        text = Markup("{}: {}").format(name, condition_html(rule.clauses[0].condition))
+        chart.legend.append(Key(text, style))
+
+
+def _region(chart: Chart, plane: Plane, rule: Rule, label: str) -> Iterator[tuple[Floats, Floats]]:
+    """The outlines of where the rule gives this label."""
+    xs, ys = (axis.low + _GRID * (axis.high - axis.low) for axis in (chart.x, chart.y))
+    grid, shape, steps = plane.grid(xs, ys), (len(ys), len(xs)), np.arange(len(_GRID))
+    inside = label_positions(rule, grid) == labels_of(rule).index(label)
+    for loop in outlines(inside.reshape(shape), rule_margin(rule, grid, label).reshape(shape)):
+        yield np.interp(loop[:, 1], steps, xs), np.interp(loop[:, 0], steps, ys)
+
+
+def _left_out(undefined: int, outliers: int) -> Iterator[str]:
+    if undefined:
+        yield f"Pairs left out because the formula is undefined for them: {undefined:,}."
+    if outliers:
+        yield f"Far outliers, drawn at the edge: {outliers:,}."

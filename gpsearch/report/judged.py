@@ -1,0 +1,56 @@
+"""A rule's answers on the pairs that the report's figures come from."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gpsearch.evaluation.compare import compare
+from gpsearch.evaluation.metrics import Classes
+from gpsearch.evaluation.results import Scores
+from gpsearch.labels import Strings, fold_to_two_way
+from gpsearch.report.planes import PAPER_PLANE
+from gpsearch.rules.evaluate import Floats, predict, rule_margin
+from gpsearch.rules.papers import BUILT_IN
+from gpsearch.rules.rule import Clause, Rule
+from gpsearch.rules.structure import labels_of
+from gpsearch.tables.model import Table
+
+
+@dataclass(frozen=True)
+class Judged:
+    rule: Rule
+    """With its labels folded where the scoring is two-way."""
+    table: Table
+    scores: Scores
+    """The rule first, then the paper's conditions where the table has their features."""
+    labels: tuple[str, ...]
+    gold: Classes
+    predicted: Classes
+    confidence: Floats
+    """The margin of the path to each row's answer."""
+
+
+def judge(rule: Rule, table: Table) -> Judged:
+    """Every row of the table must have a gold label."""
+    rivals = BUILT_IN.values() if set(PAPER_PLANE) <= set(table.names) else ()
+    # The page says which pairs were trained on, so `compare` need not warn of them.
+    scores = compare([replace(rule, training_pairs=b""), *rivals], table)
+    labels, gold_labels = scores.rules[0].confusion.labels, table.labels
+    if len(labels) == 2:
+        rule, gold_labels = _folded(rule), fold_to_two_way(gold_labels)
+    predicted = _positions(predict(rule, table), labels)
+    confidence = np.full(len(table), np.nan)
+    for label in labels_of(rule):
+        confidence = np.where(predicted == labels.index(label), rule_margin(rule, table, label), confidence)
+    return Judged(rule, table, scores, labels, _positions(gold_labels, labels), predicted, confidence)
+
+
+def _folded(rule: Rule) -> Rule:
+    labels = np.array([*(clause.label for clause in rule.clauses), rule.otherwise], dtype=object)
+    *folded, otherwise = fold_to_two_way(labels)
+    clauses = (Clause(label, clause.condition) for label, clause in zip(folded, rule.clauses, strict=True))
+    return replace(rule, clauses=tuple(clauses), otherwise=otherwise)
+
+
+def _positions(column: Strings, labels: tuple[str, ...]) -> Classes:
+    return np.argmax([column == label for label in labels], axis=0)

@@ -1,0 +1,78 @@
+"""The mistakes that a rule made with the widest margins."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from gpsearch.features.hashes import hash_pairs
+from gpsearch.labels import NO_LABEL
+from gpsearch.pairs.model import Pairs
+from gpsearch.report.judged import Judged
+from gpsearch.rules.structure import features_of
+from gpsearch.tables.model import PAIR_HASH, Table
+
+SHOWN_OF_EACH_KIND = {2: 4, 3: 2}
+"""By the number of labels."""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    id: str
+    margin: float
+    features: dict[str, float]
+    sentences: tuple[str, str] | None
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One wrong cell of the confusion matrix."""
+
+    gold: str
+    predicted: str
+    count: int
+    worst: list[Mistake]
+
+
+def confident_mistakes(judged: Judged, pairs: Pairs | None) -> list[Kind]:
+    """The commonest kind first. Margins of different conditions do not compare, so each is ranked apart."""
+    shown = SHOWN_OF_EACH_KIND.get(len(judged.labels), 1)
+    found = []
+    for predicted, gold in permutations(range(len(judged.labels)), 2):
+        rows = np.flatnonzero((judged.gold == gold) & (judged.predicted == predicted))
+        if len(rows):
+            widest = np.argsort(-judged.confidence[rows], kind="stable")[:shown]
+            found.append((judged.labels[gold], judged.labels[predicted], len(rows), rows[widest].tolist()))
+    table, names = judged.table, features_of(judged.rule)
+    sentences = sentences_of((row for *_, rows in found for row in rows), table, pairs) if pairs else {}
+
+    def mistake(row: int) -> Mistake:
+        values = {name: float(table.column(name)[row]) for name in names}
+        return Mistake(table.ids[row], float(judged.confidence[row]), values, sentences.get(row))
+
+    kinds = [Kind(gold, predicted, count, list(map(mistake, rows))) for gold, predicted, count, rows in found]
+    return sorted(kinds, key=lambda kind: -kind.count)
+
+
+def sentences_of(rows: Iterable[int], table: Table, pairs: Pairs) -> dict[int, tuple[str, str]]:
+    """The text and hypothesis of these rows of a labelled table, leaving out any that are in doubt."""
+    rows = list(rows)
+    wanted = set(table.ids[rows])
+    namesakes = defaultdict(list)
+    for place, pair_id in enumerate(pairs.ids):
+        if pair_id in wanted and pairs.labels[place] != NO_LABEL:
+            namesakes[pair_id].append(place)
+    sentences = {}
+    for row in rows:
+        # Ids may repeat: the third row with an id is the third labelled pair with it.
+        places, same_id = namesakes[table.ids[row]], table.ids == table.ids[row]
+        if len(places) == same_id.sum():
+            place = places[same_id[:row].sum()]
+            text, hypothesis = pairs.texts[place], pairs.hypotheses[place]
+            if PAIR_HASH not in table.meta or hash_pairs([text], [hypothesis])[1] == [
+                table.meta[PAIR_HASH][row]
+            ]:
+                sentences[row] = (text, hypothesis)
+    return sentences

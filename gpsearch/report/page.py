@@ -1,0 +1,119 @@
+"""Putting the report together."""
+
+from __future__ import annotations
+
+import math
+import shlex
+from functools import cache
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from gpsearch.evaluation.layout import p_text, percent
+from gpsearch.features.catalogue import DESCRIPTIONS
+from gpsearch.files import write_text
+from gpsearch.labels import NO_LABEL
+from gpsearch.pairs.model import Pairs
+from gpsearch.report.boundary import LABEL_KEYS, margin_chart, plane_chart
+from gpsearch.report.comparison import comparisons
+from gpsearch.report.curves import front_chart, metric_name, progress_charts
+from gpsearch.report.judged import judge
+from gpsearch.report.mistakes import confident_mistakes
+from gpsearch.report.repeat import evolve_words, further_settings
+from gpsearch.report.typeset import MINUS, condition_html
+from gpsearch.rules.printer import VALUE_DIGITS, is_bare_condition
+from gpsearch.rules.structure import features_of, size
+from gpsearch.rules.training import labelled_rows, seen_in_training
+from gpsearch.search.outcome import Outcome
+from gpsearch.tables.model import Table
+
+if TYPE_CHECKING:
+    from gpsearch.search.folder import RunFolder
+
+REPORT_FILE = "report.html"
+
+
+def write_report(folder: RunFolder, pairs: Pairs | None = None) -> Path:
+    """Writes the run's report into its folder. `pairs` are as for `render_report`."""
+    page = render_report(folder.outcome(), folder.train_table(), folder.test_table(), pairs, str(folder.path))
+    write_text(path := folder.path / REPORT_FILE, page)
+    return path
+
+
+def render_report(outcome: Outcome, train: Table, test: Table | None, pairs: Pairs | None, name: str) -> str:
+    """The page. Its figures are on `test` where that has gold labels, and otherwise on `train`.
+
+    `pairs` give the mistakes their sentences: the test pairs, or the training pairs where `test` is None.
+    `name` is the run's folder, as a command would name it.
+    """
+    if test is not None and (test.labels != NO_LABEL).any():
+        table = test
+    else:
+        table, pairs = train, pairs if test is None else None
+    rule = outcome.rule
+    judged = judge(rule, labelled_rows(table))
+    # Without feature settings the numbers are the user's own, whatever they are called.
+    descriptions = DESCRIPTIONS if train.settings is not None else {}
+    page = (
+        _templates()
+        .get_template("report.html")
+        .render(
+            name=name,
+            title=PurePath(name).name or name,
+            outcome=outcome,
+            train=train,
+            test=test,
+            on_test=table is test,
+            unlabelled=len(table) - len(judged.table),
+            seen=seen_in_training(rule, judged.table) if table is test else None,
+            meanings={feature: descriptions.get(feature) for feature in features_of(rule)},
+            metric=metric_name(outcome.summary.settings),
+            confusion=judged.scores.rules[0].confusion,
+            comparisons=comparisons(judged.scores),
+            plane=plane_chart(judged),
+            margins=margin_chart(judged),
+            mistakes=confident_mistakes(judged, pairs),
+            front=front_chart(outcome),
+            progress=progress_charts(outcome.history),
+            command=evolve_words(outcome),
+            settings=list(further_settings(outcome)),
+        )
+    )
+    # A path or a JSON string can hold a lone surrogate, which no file can.
+    return page.encode(errors="replace").decode()
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("gpsearch.report", "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals["label_keys"] = LABEL_KEYS
+    templates.tests["bare"] = is_bare_condition
+    templates.filters |= {
+        "commas": "{:,.0f}".format,
+        "duration": _duration,
+        "number": _number,
+        "p_text": p_text,
+        "percent": percent,
+        "quoted": shlex.quote,
+        "size": size,
+        "typeset": condition_html,
+    }
+    return templates
+
+
+def _number(value: float) -> str:
+    return "undefined" if math.isnan(value) else f"{value + 0:.{VALUE_DIGITS}g}".replace("-", MINUS)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.1f} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
