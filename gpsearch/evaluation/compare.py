@@ -65,7 +65,7 @@ class _Gold:
         if ways == 3 and NOT_ENTAILMENT in labels:
             raise InputError(f"{table.source} has two-way labels, so it cannot be scored with --ways 3.")
         self.classes = _classes(labels, positions, ways or ways_of(labels), table.source)
-        self.group_names, self.groups = (None, positions) if by is None else _factorise(_column(table, by))
+        self.breakdown = None if by is None else _factorise(_column(table, by))
 
     def answers(self, rule: Rule, table: Table) -> dict[int, Classes]:
         labels, ways = np.array(labels_of(rule), dtype=object), min(rule_ways(rule), max(self.classes))
@@ -83,9 +83,10 @@ class _Gold:
     def outcome(self, ways: int, predicted: Classes) -> Outcome:
         labels, gold = _LABELS[ways], self.classes[ways]
         groups = {}
-        if self.group_names is not None:
-            confusions = Confusion.by_group(labels, gold, predicted, self.groups, len(self.group_names))
-            groups = dict(zip(self.group_names, confusions, strict=True))
+        if self.breakdown is not None:
+            names, positions = self.breakdown
+            confusions = Confusion.by_group(labels, gold, predicted, positions, len(names))
+            groups = dict(zip(names, confusions, strict=True))
         against_majority = mcnemar(predicted == gold, gold == np.bincount(gold).argmax())
         return Outcome(Confusion.of(labels, gold, predicted), against_majority, groups)
 

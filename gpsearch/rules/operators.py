@@ -106,7 +106,7 @@ _TABLE = (
         2,
         lambda a, b: a / (1 + np.abs(b)),
         text=_DAMP,
-        python=_DAMP,
+        python=Form("_damp({0}, {1})"),
         sql=_DAMP,
         latex=Form(r"\frac{{{0}}}{{1 + \left|{1}\right|}}", POWER),
         sympy=lambda _, a, b: a / (1 + abs(b)),

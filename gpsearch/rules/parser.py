@@ -1,8 +1,9 @@
 """Text to formulas, by precedence climbing."""
 
 import math
+from dataclasses import dataclass, field
 from functools import reduce
-from typing import Literal, cast
+from typing import Any
 
 from gpsearch.errors import InputError, suggestion
 from gpsearch.labels import ENTAILMENT, NOT_ENTAILMENT, THREE_WAY, UNKNOWN
@@ -27,7 +28,6 @@ _BINDING = (
 )
 _LABELS = {label: label for label in (*THREE_WAY, NOT_ENTAILMENT)} | {"neutral": UNKNOWN}
 _FUNCTIONS = {name: operator.arity for name, operator in OPERATORS.items()} | {"sqrt": 1}
-_TOO_DEEP = f"The formula is nested more than {MAX_DEPTH} levels deep. Write a flatter one."
 
 
 def parse_rule(text: str, name: str = "rule") -> Rule:
@@ -38,12 +38,12 @@ def parse_rule(text: str, name: str = "rule") -> Rule:
 
 def parse_condition(text: str) -> Condition:
     parser = _Parser(text)
-    return parser.finish(parser.condition(_OR))
+    return parser.finish(parser.condition())
 
 
 def parse_expression(text: str) -> Expression:
     parser = _Parser(text)
-    return parser.finish(parser.expression(_SUM))
+    return parser.finish(parser.as_expression(parser.climb(_SUM), parser.tokens[0]))
 
 
 def fold(node: Apply) -> Apply:
@@ -58,6 +58,21 @@ def fold(node: Apply) -> Apply:
     return node
 
 
+@dataclass
+class _Open:
+    """An operator, parenthesis or function that waits for an operand."""
+
+    tokens: list[Token]
+    """More than one in a chain of comparisons."""
+    binding: int
+    """Operators that bind at least this tightly belong to that operand."""
+    operands: list[Any] = field(default_factory=list)
+
+    @property
+    def kind(self) -> Any:
+        return self.tokens[0].kind
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         if len(text) > MAX_LENGTH:
@@ -67,7 +82,6 @@ class _Parser:
         self.text = text
         self.tokens = list(tokenize(text))
         self.position = 0
-        self.nesting = 0
 
     @property
     def next(self) -> Token:
@@ -97,17 +111,19 @@ class _Parser:
         if self.next.kind != END:
             raise self.unexpected("an operator or the end")
         if depth(node) > MAX_DEPTH:
-            raise InputError(_TOO_DEEP)
+            raise InputError(
+                f"The formula is more than {MAX_DEPTH} levels deep. Split long sums with parentheses."
+            )
         if size(node) > MAX_SIZE:
             raise InputError(f"The formula has size {size(node):,}; the limit is {MAX_SIZE:,}.")
         return node
 
     def rule(self, name: str) -> Rule:
         if not self.accept("if"):
-            return Rule((Clause(ENTAILMENT, self.condition(_OR)),), NOT_ENTAILMENT, name)
+            return Rule((Clause(ENTAILMENT, self.condition()),), NOT_ENTAILMENT, name)
         clauses = []
         while True:
-            condition = self.condition(_OR)
+            condition = self.condition()
             self.expect("then")
             clauses.append(Clause(self.label(), condition))
             if not self.accept("elif"):
@@ -126,98 +142,97 @@ class _Parser:
             raise self.error(token, f"'{token.text}' is not an entailment label.{hint}")
         return _LABELS[token.text.lower()]
 
-    def condition(self, binding: int) -> Condition:
-        return self.as_condition(self.climb(binding))
+    def condition(self) -> Condition:
+        return self.as_condition(self.climb(_OR))
 
     def as_condition(self, node: Condition | Expression) -> Condition:
         if not isinstance(node, Condition):
             raise self.unexpected("an operator or a comparison (<, <=, > or >=)")
         return node
 
-    def expression(self, binding: int) -> Expression:
-        start = self.next
-        return self.as_expression(self.climb(binding), start)
-
-    def as_expression(self, node: Condition | Expression, start: Token) -> Expression:
+    def as_expression(self, node: Condition | Expression, user: Token) -> Expression:
         if isinstance(node, Condition):
-            raise self.error(start, "a condition cannot be used as a number.")
+            raise self.error(user, "a condition cannot be used as a number.")
         return node
 
     def climb(self, binding: int) -> Condition | Expression:
-        """An operand, and the operators after it that bind at least this tightly."""
-        self.nesting += 1
-        if self.nesting > 2 * MAX_DEPTH:  # A level can take two: an operator, then its parenthesis.
-            raise InputError(_TOO_DEEP)
-        start = self.next
-        node = self.operand()
-        while _BINDING.get(self.next.kind, 0) >= binding:
-            if self.next.kind in ("and", "or"):
-                node = self.junction(self.as_condition(node))
-            elif self.next.kind in _RELATIONS:
-                node = self.comparisons(self.as_expression(node, start))
+        """Operands joined by operators that bind at least this tightly. No nesting makes it recurse."""
+        stack: list[_Open] = []
+        node: Condition | Expression = self.leaf(stack)
+        while True:
+            if _BINDING.get(self.next.kind, 0) < (stack[-1].binding if stack else binding):
+                if not stack:
+                    return node
+                self.give(stack[-1], node)
+                node = self.leaf(stack) if self.continues(stack[-1]) else self.close(stack.pop())
+            elif self.next.kind in _SUPERSCRIPTS:
+                node = self.superscript(node)
             else:
-                node = self.arithmetic(self.as_expression(node, start))
-        self.nesting -= 1
-        return node
+                stack.append(_Open([self.next], min(_BINDING[self.next.kind] + 1, _POWER)))
+                self.give(stack[-1], node)
+                self.take()
+                node = self.leaf(stack)
 
-    def junction(self, first: Condition) -> Junction:
-        connective = cast(Literal["and", "or"], self.next.kind)
-        conditions = [first]
-        while self.accept(connective):
-            conditions.append(self.condition(_BINDING[connective] + 1))
-        return Junction(connective, tuple(conditions))
+    def leaf(self, stack: list[_Open]) -> Expression:
+        """The next feature or number. Signs, parentheses and functions before it go on the stack."""
+        while self.next.kind in (NUMBER, NAME, QUOTED, "(", "-", "+"):
+            token = self.take()
+            if token.kind == NUMBER:
+                if math.isinf(value := float(token.text)):
+                    raise self.error(token, "this number is too large.")
+                return Constant(value)
+            if token.kind == QUOTED or (token.kind == NAME and not self.accept("(")):
+                return Feature(token.text)
+            stack.append(_Open([token], _POWER if token.kind in ("-", "+") else _OR))
+        raise self.unexpected("a feature, a number or '('")
 
-    def comparisons(self, left: Expression) -> Condition:
-        """One comparison, or a chain such as `0 < x < 1`."""
-        chain = []
-        while self.next.kind in _RELATIONS:
-            relation = cast(Literal["<", "<=", ">", ">="], self.take().kind)
-            chain.append(Comparison(left, relation, left := self.expression(_SUM)))
-        return chain[0] if len(chain) == 1 else Junction("and", tuple(chain))
+    def give(self, waiting: _Open, node: Condition | Expression) -> None:
+        if waiting.kind in ("and", "or"):
+            self.as_condition(node)
+        elif waiting.kind != "(":
+            self.as_expression(node, waiting.tokens[-1])
+        waiting.operands.append(node)
 
-    def arithmetic(self, left: Expression) -> Expression:
-        symbol = self.take().kind
-        if symbol in _SUPERSCRIPTS:
-            if self.next.kind in _SUPERSCRIPTS:
-                raise self.error(self.next, "write this power with ^.")
-            return Apply(_SUPERSCRIPTS[symbol], (left,))
-        right = self.expression(min(_BINDING[symbol] + 1, _POWER))
-        return fold(Apply(_ARITHMETIC[symbol], (left, right)))
+    def continues(self, waiting: _Open) -> bool:
+        """Whether another operand follows, as in `a and b and c`, `0 < x < 1` or `min(a, b)`."""
+        if waiting.kind in _RELATIONS and self.next.kind in _RELATIONS:
+            waiting.tokens.append(self.take())
+            return True
+        if waiting.kind in ("and", "or"):
+            return self.accept(waiting.kind)
+        return waiting.kind == NAME and self.accept(",")
 
-    def operand(self) -> Condition | Expression:
-        if self.next.kind not in (NUMBER, NAME, QUOTED, "(", "-", "+"):
-            raise self.unexpected("a feature, a number or '('")
-        token = self.take()
-        if token.kind == NUMBER:
-            if math.isinf(value := float(token.text)):
-                raise self.error(token, "this number is too large.")
-            return Constant(value)
-        if token.kind == "(":
-            inner = self.climb(_OR)
+    def close(self, waiting: _Open) -> Condition | Expression:
+        kind, operands = waiting.kind, tuple(waiting.operands)
+        if kind in ("(", NAME):
             self.expect(")")
-            return inner
-        if token.kind in ("-", "+"):
-            return self.signed(token)
-        return self.call(token) if token.kind == NAME and self.accept("(") else Feature(token.text)
+            return operands[0] if kind == "(" else self.call(waiting.tokens[0], operands)
+        if kind in ("and", "or"):
+            return Junction(kind, operands)
+        if kind in _RELATIONS:
+            relations: list[Any] = [token.kind for token in waiting.tokens]
+            chain = tuple(map(Comparison, operands, relations, operands[1:]))
+            return chain[0] if len(chain) == 1 else Junction("and", chain)
+        if len(operands) == 2:
+            return fold(Apply(_ARITHMETIC[kind], operands))
+        if kind == "+":
+            return operands[0]
+        return Constant(-operands[0].value) if isinstance(operands[0], Constant) else Apply("neg", operands)
 
-    def signed(self, sign: Token) -> Expression:
-        operand = self.expression(_POWER)
-        if sign.kind == "+":
-            return operand
-        return Constant(-operand.value) if isinstance(operand, Constant) else Apply("neg", (operand,))
+    def superscript(self, base: Condition | Expression) -> Expression:
+        token = self.take()
+        if self.next.kind in _SUPERSCRIPTS:
+            raise self.error(token, "write this power with ^.")
+        return Apply(_SUPERSCRIPTS[token.kind], (self.as_expression(base, token),))
 
-    def call(self, token: Token) -> Expression:
+    def call(self, token: Token, operands: tuple[Expression, ...]) -> Expression:
         name = token.text.lower()
         if name not in _FUNCTIONS:
             hint = suggestion(name, _FUNCTIONS) or " Use min, max, abs or sqrt, or * to multiply."
             raise self.error(token, f"there is no function '{token.text}'.{hint}")
-        operands = [self.expression(_SUM)]
-        while self.accept(","):
-            operands.append(self.expression(_SUM))
-        self.expect(")")
         if name in ("min", "max") and len(operands) > 2:
             return reduce(lambda left, right: Apply(name, (left, right)), operands)
         if len(operands) != _FUNCTIONS[name]:
             wanted = "one argument" if _FUNCTIONS[name] == 1 else "two arguments"
             raise self.error(token, f"{name} takes {wanted}, not {len(operands)}.")
-        return Apply("pow", (operands[0], Constant(0.5))) if name == "sqrt" else Apply(name, tuple(operands))
+        return Apply("pow", (operands[0], Constant(0.5))) if name == "sqrt" else Apply(name, operands)

@@ -40,6 +40,7 @@ def _finite(value):
 _HELPERS = {
     "_square(": "def _square(value):\n    return value * value\n",
     "_cube(": "def _cube(value):\n    return value * value * value\n",
+    "_damp(": "def _damp(value, damper):\n    return value / (1 + abs(damper))\n",
 }
 
 

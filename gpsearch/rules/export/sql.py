@@ -12,12 +12,12 @@ from typing import NamedTuple
 from gpsearch.errors import InputError
 from gpsearch.rules.formula import Apply, Comparison, Constant, Expression, Feature
 from gpsearch.rules.notation import Notation, Written, number_text, signed
-from gpsearch.rules.operators import OPERATORS, PRODUCT, Form
+from gpsearch.rules.operators import OPERATORS, PRODUCT, SUM, Form
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import features_of, labels_of, walk
 from gpsearch.rules.tokens import quoted
 
-_MAX_INLINE_LEAVES = 64
+_MAX_INLINE_LEAVES = 32
 _MAX_INLINE_NESTING = 10  # Before version 3.46, SQLite's parser has a stack of 100.
 _SAFE_ULPS = 0.499
 
@@ -29,6 +29,12 @@ class _Piece(NamedTuple):
     nesting: int = 0
     step: int = 0
     """The last step whose values it reads."""
+
+
+def _nesting(form: Form, place: int) -> int:
+    """How many parentheses and CASEs the form can open before this operand."""
+    before = form.template[: form.template.index(f"{{{place}}}")]
+    return before.count("(") + before.count("CASE") + (form.operand_levels[place] > SUM)
 
 
 class _Steps:
@@ -45,12 +51,12 @@ class _Steps:
     def shorten(self, node: Expression) -> _Piece:
         if not isinstance(node, Apply):
             return _Piece(node)
-        template = OPERATORS[node.operator].sql.template
+        form = OPERATORS[node.operator].sql
         pieces = [self._named_if_large(piece) for piece in map(self.shorten, node.operands)]
         return _Piece(
             Apply(node.operator, tuple(piece.expression for piece in pieces)),
-            sum(template.count(f"{{{place}}}") * piece.leaves for place, piece in enumerate(pieces)),
-            1 + max(piece.nesting for piece in pieces),
+            sum(form.template.count(f"{{{place}}}") * piece.leaves for place, piece in enumerate(pieces)),
+            max(_nesting(form, place) + piece.nesting for place, piece in enumerate(pieces)),
             max(piece.step for piece in pieces),
         )
 

@@ -1,0 +1,58 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import accuracy_score, f1_score
+
+from gpsearch.errors import InputError
+from gpsearch.rules.evaluate import predict
+from gpsearch.rules.papers import BUILT_IN
+from gpsearch.rules.parser import parse_rule
+from gpsearch.rules.structure import map_constants
+from gpsearch.rules.tuning import retune
+from tests.rules.samples import TIDY_VALUES, RandomFormulas, make_table
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        *BUILT_IN.values(),
+        parse_rule("if rel_t > 0.9 then contradiction else if rel_h > 0.6 then entailment else unknown"),
+    ],
+    ids=str,
+)
+def test_planted_constants_are_recovered(rule):
+    t, h = np.random.default_rng(0).random((2, 500))
+    table = make_table(rel_t=t, rel_h=h)
+    table = replace(table, labels=predict(map_constants(rule, lambda value: 0.61 * value), table))
+    assert (predict(retune(rule, table), table) == table.labels).all()
+
+
+@pytest.mark.parametrize(("metric", "measure"), [("accuracy", accuracy_score), ("f1", f1_score)])
+def test_one_constant_is_fitted_exactly_on_noisy_labels_with_ties(metric, measure):
+    generator = np.random.default_rng(1)
+    t, h = generator.integers(0, 11, (2, 300)) / 10
+    gold = h - t + generator.normal(0, 0.4, 300) > 0.5
+    table = make_table(np.where(gold, "entailment", "unknown"), rel_t=t, rel_h=h)
+    best = max(measure(gold, h > t + gap) for gap in np.arange(-1.05, 1.1, 0.1))
+    answers = predict(retune(BUILT_IN["dirrel-2"], table, metric), table) == "entailment"
+    assert measure(gold, answers) == pytest.approx(best)
+
+
+@pytest.mark.filterwarnings("error")
+def test_no_rule_gets_worse():
+    generator, formulas = np.random.default_rng(2), RandomFormulas(5, values=TIDY_VALUES)
+    labels = generator.choice(["entailment", "not_entailment"], 40)
+    table = make_table(labels, **dict(zip("abc", generator.choice(TIDY_VALUES, (3, 40)), strict=True)))
+
+    def correct(rule):
+        return np.sum(predict(rule, table) == labels)
+
+    for _ in range(25):
+        rule = formulas.rule(("entailment", "not_entailment"))
+        assert correct(parse_rule(str(retune(rule, table)))) >= correct(rule)
+
+
+def test_an_unknown_metric_is_refused():
+    with pytest.raises(InputError, match="Did you mean 'accuracy'"):
+        retune(BUILT_IN["dirrel-2"], make_table(a=[1]), "acuracy")
