@@ -71,7 +71,7 @@ class Types:
 @dataclass(frozen=True, eq=False)
 class Batch:
     tokens: Ragged
-    """The type of every token, in order. Row `2 * i` is the text of pair `i`, and row `2 * i + 1` its hypothesis."""
+    """Every token's type, in order. Row `2 * i` is the text of pair `i`, and `2 * i + 1` its hypothesis."""
     sentence_starts: Flags
     """For each of `tokens.values`."""
     types: Types

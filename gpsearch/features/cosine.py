@@ -43,7 +43,7 @@ def synset_axes(synsets: Ragged, wordnet: WordNet) -> Axes:
 
 
 def expand_scarce_synonyms(own: Ragged, wordnet: WordNet) -> Ragged:
-    """Section 3: a word with fewer than five synonyms gains its direct hypernyms, then its direct hyponyms."""
+    """Section 3: a word with fewer than five synonyms gains its direct hypernyms, then its hyponyms."""
     synsets = own
     for pointers in (
         (Pointer.HYPERNYM, Pointer.INSTANCE_HYPERNYM),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gpsearch.features.numerals import Reading
-from gpsearch.features.words import DATE, NUMBER, TIME, word_set
+from gpsearch.features.words import DATE, NUMBER, ORDINAL, TIME, WORD, Token, word_set
 
 MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June"),
@@ -23,8 +23,7 @@ DATE_WORDS = frozenset([*_MONTHS, *_ERAS, *_CLOCK_WORDS])
 
 _LAST_YEAR_OF_THIS_CENTURY = 35
 """'35 is 2035 and '36 is 1936, whatever today's date, so that features stay the same."""
-LONGEST_DATE = 7
-"""In words: `1st of September , 44 BC`, with room to spare."""
+_LONGEST_DATE = 6  # 1st of September , 44 BC
 
 _MONTH = f"(?P<month>{'|'.join(_MONTHS)})"
 _DAY = "(?P<day>0?[1-9]|[12][0-9]|3[01])(?:st|nd|rd|th)?"
@@ -53,23 +52,34 @@ _TIME = re.compile(
 _APOSTROPHE_YEAR = re.compile("'[0-9]{2}")
 
 
-def read_date_or_time(words: Sequence[str], surfaces: Sequence[str]) -> Reading | None:
-    """The date or time at the start of these lower-case words, whose small numbers are already digits."""
-    text = " ".join(words) + " "
+def read_date_or_time(tokens: Sequence[Token], start: int) -> Reading | None:
+    """The date or time that begins at `tokens[start]`. Numbers of several words must be merged already."""
+    window = tokens[start : start + _LONGEST_DATE]
+    text = " ".join(map(_date_word, window)) + " "
     for pattern in _DATES:
-        if (match := pattern.match(text)) and _is_date(match, surfaces):
-            return _normal_date(match.groupdict()), DATE, match[0].count(" ")
+        if (match := pattern.match(text)) and _is_date(match, window[: match[0].count(" ")]):
+            return _normal_date(match.groupdict()), DATE, start + match[0].count(" ")
     if (match := _TIME.match(text)) and (match["mark"] == ":" or match["oclock"] or match["half"]):
-        return _normal_time(match), TIME, match[0].count(" ")
-    if _APOSTROPHE_YEAR.fullmatch(words[0]):
-        return str(_full_year(words[0])), NUMBER, 1
+        return _normal_time(match), TIME, start + match[0].count(" ")
+    if _APOSTROPHE_YEAR.fullmatch(window[0].surface):
+        return str(_full_year(window[0].surface)), NUMBER, start + 1
     return None
 
 
-def _is_date(match: re.Match[str], surfaces: Sequence[str]) -> bool:
-    """Not so "5 may leave", "march 20 miles" or "a 2008 ad"."""
-    written = surfaces[: match[0].count(" ")]
-    return "ad" not in written and (match["year"] is not None or _ALSO_VERBS.isdisjoint(written))
+def _date_word(token: Token) -> str:
+    """Days and hours may be spelt out. Years may not: "in June two thousand people left"."""
+    if token.kind in (WORD, ORDINAL) or (token.surface.isalpha() and len(token.norm) <= 2):
+        return token.norm
+    return token.surface.lower().replace(" ", "_")
+
+
+def _is_date(match: re.Match[str], tokens: Sequence[Token]) -> bool:
+    """Not so "a 2008 ad", "5 may leave", "march 20 miles" or "in June two men left"."""
+    written = [token.surface for token in tokens]
+    if match["year"]:
+        return "ad" not in written
+    clear_day = any(word[0].isdigit() for word in written) or (tokens[0].kind == ORDINAL and "of" in written)
+    return clear_day and _ALSO_VERBS.isdisjoint(written)
 
 
 def _normal_date(parts: dict[str, str]) -> str:

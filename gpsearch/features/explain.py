@@ -20,7 +20,7 @@ class WordMatch:
 
 
 def word_matches(text: str, hypothesis: str, settings: FeatureSettings = DEFAULT_SETTINGS) -> list[WordMatch]:
-    """One for each distinct open-class word of the hypothesis, in order. The mean of the weights is `rel_h`."""
+    """One for each distinct open-class word of the hypothesis, in order. Their mean weight is `rel_h`."""
     settings.verify_files()
     batch = make_batch([text], [hypothesis], settings)
     words, partners, relations, weights = max_rel(batch)

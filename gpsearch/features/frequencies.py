@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,8 @@ WORDFREQ_TOKENS = 10**8
 _CHARACTERS_AT_ONCE = 2_000_000
 
 
-class Frequencies(NamedTuple):
+@dataclass(frozen=True)
+class Frequencies:
     count: Callable[[str], float]
     """Of a token's normal form; 0 where it was never seen."""
     tokens: float

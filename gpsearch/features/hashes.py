@@ -10,7 +10,7 @@ _CURLY_QUOTES = "‘’“”"
 
 
 def hash_pairs(texts: Sequence[str], hypotheses: Sequence[str]) -> tuple[list[str], list[str]]:
-    """16 hex digits for each text and each pair. Letter case, spaces and quotation marks make no difference."""
+    """16 hex digits for each text and each pair. Case, spaces and quotation marks make no difference."""
     text_hashes, pair_hashes = [], []
     for text, hypothesis in zip(texts, hypotheses, strict=True):
         digest = blake2b(_essence(text), digest_size=8)

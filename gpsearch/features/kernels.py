@@ -57,12 +57,12 @@ def _match(
     partners: Ints,
     found: Ints,
 ) -> None:
-    """`marks` holds each node's owner, the word that leads to it best, and by what. Old marks are out of range."""
+    """`marks` has each node's owner, its best neighbour and their relation. Stale marks precede `start`."""
     for row in range(len(offsets) - 1):
         start, end = offsets[row], offsets[row + 1]
         for word in range(start, end):
             for link in range(node_offsets[types[word]], node_offsets[types[word] + 1]):
-                node, relation = nodes[link], relations[link]
+                node, relation = np.uint32(nodes[link]), relations[link]
                 if relation <= SYNONYM:
                     if marks[node, 0] < start:
                         marks[node, 0] = word
@@ -72,7 +72,7 @@ def _match(
         for word in range(offsets[row ^ 1], offsets[(row ^ 1) + 1]):
             best = len(ranks)
             for link in range(node_offsets[types[word]], node_offsets[types[word] + 1]):
-                node, relation = nodes[link], relations[link]
+                node, relation = np.uint32(nodes[link]), relations[link]
                 if marks[node, 0] >= start and ranks[relation] < best:
                     best, partners[word], found[word] = ranks[relation], marks[node, 0], relation
                 if relation <= SYNONYM and marks[node, 1] >= start and ranks[marks[node, 2]] < best:
@@ -82,9 +82,9 @@ def _match(
 def inner_products(
     words: Ragged, text_axes: tuple[Ragged, Floats], hypothesis_axes: tuple[Ragged, Floats], weights: Floats
 ) -> Floats:
-    """T.H, T.T and H.H, each with a row for each pair and a column for each of the two columns of `weights`.
+    """T.H, T.T and H.H, each with a row for each pair and a column for each of the two in `weights`.
 
-    A side's vector is the sum of its words'. A type's vector has its weight times a share on each of its axes.
+    A side's vector sums its words'. A type's vector has its weight times a share on each of its axes.
     """
     (text_rows, text_shares), (hypothesis_rows, hypothesis_shares) = text_axes, hypothesis_axes
     size = max(text_rows.values.max(initial=0), hypothesis_rows.values.max(initial=0)) + 1
@@ -113,24 +113,31 @@ def _multiply(
     """`vectors` holds T's two weightings, then H's. Reading an axis clears it, so that it counts once."""
     for pair in range(products.shape[1]):
         start, middle, end = offsets[2 * pair], offsets[2 * pair + 1], offsets[2 * pair + 2]
-        for word in range(start, middle):
-            for link in range(t_offsets[types[word]], t_offsets[types[word] + 1]):
+        _add_words(types[start:middle], t_offsets, t_axes, t_shares, weights, vectors, 0)
+        _add_words(types[middle:end], h_offsets, h_axes, h_shares, weights, vectors, 2)
+        for word in types[middle:end]:
+            for link in range(h_offsets[word], h_offsets[word + 1]):
+                axis = np.uint32(h_axes[link])
                 for column in range(2):
-                    vectors[t_axes[link], column] += t_shares[link] * weights[types[word], column]
-        for word in range(middle, end):
-            for link in range(h_offsets[types[word]], h_offsets[types[word] + 1]):
-                for column in range(2):
-                    vectors[h_axes[link], 2 + column] += h_shares[link] * weights[types[word], column]
-        for word in range(middle, end):
-            for link in range(h_offsets[types[word]], h_offsets[types[word] + 1]):
-                for column in range(2):
-                    value = vectors[h_axes[link], 2 + column]
-                    products[0, pair, column] += value * vectors[h_axes[link], column]
-                    products[2, pair, column] += value * value
-                    vectors[h_axes[link], 2 + column] = 0
-        for word in range(start, middle):
-            for link in range(t_offsets[types[word]], t_offsets[types[word] + 1]):
-                for column in range(2):
-                    value = vectors[t_axes[link], column]
-                    products[1, pair, column] += value * value
-                    vectors[t_axes[link], column] = 0
+                    products[0, pair, column] += vectors[axis, 2 + column] * vectors[axis, column]
+                    products[2, pair, column] += vectors[axis, 2 + column] ** 2
+                    vectors[axis, 2 + column] = 0
+        first = second = 0.0
+        for word in types[start:middle]:
+            for link in range(t_offsets[word], t_offsets[word + 1]):
+                axis = np.uint32(t_axes[link])
+                first, second = first + vectors[axis, 0] ** 2, second + vectors[axis, 1] ** 2
+                vectors[axis, 0] = vectors[axis, 1] = 0
+        products[1, pair, 0], products[1, pair, 1] = first, second
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _add_words(
+    words: Ints, offsets: Ints, axes: Ints, shares: Floats, weights: Floats, vectors: Floats, column: int
+) -> None:
+    for word in words:
+        first, second = weights[word, 0], weights[word, 1]
+        for link in range(offsets[word], offsets[word + 1]):
+            axis, share = np.uint32(axes[link]), shares[link]  # Unsigned, to skip the test for negatives.
+            vectors[axis, column] += share * first
+            vectors[axis, column + 1] += share * second

@@ -31,7 +31,7 @@ _SCALES_AFTER_DIGITS = _SCALES | {"mln": 10**6, "bn": 10**9, "bln": 10**9}
 NUMBER_WORDS = frozenset(_SMALL | _GROUPS | _SCALES_AFTER_DIGITS)
 
 # Longer strings of digits are identifiers, and would not fit Decimal's precision.
-_DIGITS = re.compile(r"(?=.{1,24}$)(?:[0-9][0-9,]*(?:\.[0-9]+)?|\.[0-9]+)")
+_DIGITS = re.compile(r"(?=.{1,24}$)-?(?:[0-9][0-9,]*(?:\.[0-9]+)?|\.[0-9]+)")
 _ORDINAL_DIGITS = re.compile(r"([0-9]{1,9})(?:st|nd|rd|th)")
 
 

@@ -1,10 +1,11 @@
-"""Rows of unequal length in two flat arrays (compressed sparse rows), which Numba kernels accept as they are."""
+"""Rows of unequal length in two flat arrays (compressed sparse rows), as Numba kernels want them."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
@@ -33,11 +34,10 @@ class Ragged(NamedTuple):
         return np.repeat(np.arange(self.row_count, dtype=np.int32), self.lengths())
 
     def take(self, rows: Ints) -> "Ragged":
-        starts = self.offsets[rows]
-        lengths = self.offsets[rows + 1] - starts
-        offsets = offsets_of(lengths)
-        positions = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
-        return Ragged(offsets, self.values[positions])
+        offsets = offsets_of(self.lengths()[rows])
+        values = np.empty(offsets[-1], self.values.dtype)
+        _copy_rows(self.offsets, self.values, rows.astype(np.int32, copy=False), values)
+        return Ragged(offsets, values)
 
     def where(self, keep: Flags) -> "Ragged":
         """The same rows, with only the values under this mask."""
@@ -49,10 +49,19 @@ class Ragged(NamedTuple):
         return Ragged(reached.offsets[self.offsets], reached.values)
 
 
+@njit(cache=True, nogil=True)
+def _copy_rows(offsets: Ints, values: Ints, rows: Ints, copy: Ints) -> None:
+    filled = 0
+    for row in rows:
+        for position in range(offsets[row], offsets[row + 1]):
+            copy[filled] = values[position]
+            filled += 1
+
+
 def offsets_of(lengths: NDArray[Any]) -> Ints:
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
-    return offsets
+    offsets[1:] = lengths
+    return np.cumsum(offsets, out=offsets)
 
 
 def from_lists(rows: Sequence[Sequence[int]]) -> Ragged:

@@ -71,7 +71,7 @@ def text_relatedness(matches: Matches, idf: Floats) -> Floats:
 
 
 def max_rel(batch: Batch) -> Matches:
-    """maxRel of formula (1): each word's best match among the other side's of its part of speech, over all senses."""
+    """maxRel of formula (1): each word's best match on the other side, in its part of speech, any sense."""
     types = batch.types
     word_keys = types.norm_ids * (ANY_POS + 1) + np.maximum(types.pos, 0)
     words = distinct_words(batch.tokens, word_keys, types.is_open_class)
@@ -87,7 +87,7 @@ def _relation_weights(weights: WordWeights) -> Floats:
 
 
 def _nodes(batch: Batch, word_keys: Ints) -> tuple[Ragged, Ints]:
-    """Each type's nodes and its relation to each. Synsets are numbered first, then entries, then spellings."""
+    """Each type's nodes and its relation to each. Synsets come first, then entries, then spellings."""
     wordnet, synsets, entries = batch.wordnet, batch.tagged_synsets, batch.types.tagged_entries
     tagged = batch.settings.tagger != NONE
     lemmas = entries.values if tagged else entries.values // POS_COUNT

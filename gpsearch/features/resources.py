@@ -1,4 +1,4 @@
-"""The WordNet and the word frequencies that some settings name: loaded once in a process, with per-word caches."""
+"""The WordNet and word frequencies that the settings name: loaded once, with per-word caches."""
 
 from collections.abc import Callable
 from functools import lru_cache

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gpsearch.features.chunks import number_chunks
 from gpsearch.features.ragged import Flags, Ints, Ragged, from_lengths
 from gpsearch.features.tokens import (
     QUANTITY_LINKS,
@@ -26,7 +27,7 @@ class Scan(NamedTuple):
     texts: Ragged
     """Each text's tokens, as positions in `forms`."""
     sentence_starts: Flags
-    """For each token of each text. A sentence starts with its text, or at the first word after `.`, `!` or `?`."""
+    """For each token. A sentence starts with its text, or at the first word after `.`, `!` or `?`."""
 
 
 def numbering() -> defaultdict[Any, int]:
@@ -35,10 +36,9 @@ def numbering() -> defaultdict[Any, int]:
 
 
 def scan(texts: Sequence[str]) -> Scan:
-    chunk_ids = numbering()
-    chunks = _number_chunks(texts, chunk_ids)
+    distinct_chunks, chunks = number_chunks(texts)
     form_ids = numbering()
-    splits = list(map(split_chunk, chunk_ids))
+    splits = list(map(split_chunk, distinct_chunks))
     tokens = chunks.through(
         from_lengths(map(len, splits), map(form_ids.__getitem__, chain.from_iterable(splits)))
     )
@@ -50,16 +50,6 @@ def scan(texts: Sequence[str]) -> Scan:
 def tokenise(text: str) -> list[Token]:
     forms, tokens, _ = scan([text])
     return [forms[form] for form in tokens.values]
-
-
-def _number_chunks(texts: Sequence[str], chunk_ids: defaultdict[str, int]) -> Ragged:
-    ids: list[int] = []
-    offsets = [0]
-    number = chunk_ids.__getitem__
-    for text in texts:
-        ids += map(number, text.split())
-        offsets.append(len(ids))
-    return Ragged(np.array(offsets), np.fromiter(ids, np.int32, len(ids)))
 
 
 def _merge_quantities(tokens: Ragged, form_ids: defaultdict[Token, int]) -> Ragged:
@@ -75,7 +65,7 @@ def _merge_quantities(tokens: Ragged, form_ids: defaultdict[Token, int]) -> Ragg
 
 
 def _quantity_runs(tokens: Ragged, forms: list[Token]) -> list[list[int]]:
-    """The start and end of each run of two or more quantity parts, with at most one link between neighbours."""
+    """The start and end of each run of several quantity parts, with at most one link between two."""
     parts = np.flatnonzero(np.fromiter(map(is_quantity_part, forms), bool)[tokens.values])
     is_link = np.array([form.norm in QUANTITY_LINKS for form in forms], bool)
     gaps = np.diff(parts)

@@ -23,7 +23,7 @@ _BUILT_IN_SOURCES = {"wordnet": (PACKAGED, NONE), "frequencies": (WORDFREQ,)}
 
 @dataclass(frozen=True)
 class WordWeights:
-    """How related two words are, by the WordNet relation between them. The paper prints none: these are ours."""
+    """How related two words are, by their WordNet relation. The paper prints none: these are ours."""
 
     lemma: float = 1.0
     synonym: float = 0.9

@@ -192,7 +192,7 @@ def read_wordnet(path: Path) -> WordNet:
                 return WordNet(texts, {name: _unpack(name, stored[name]) for name in _NUMBER_FIELDS})
     except (OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile, zlib.error) as error:
         raise InputError(
-            f"{path} is not a compiled WordNet. Make one from a WordNet folder with `gpsearch compile-wordnet`."
+            f"{path} is not a compiled WordNet. Make one with `gpsearch compile-wordnet`."
         ) from error
     raise InputError(
         f"{path} has WordNet format {version}, newer than this gpsearch reads. Upgrade gpsearch."
