@@ -1,0 +1,28 @@
+from gpsearch.features.batch import make_batch
+from gpsearch.features.settings import FeatureSettings
+from tests.features import reference
+
+
+def tags_of(texts, tagger):
+    batch = make_batch(texts, [""] * len(texts), FeatureSettings(tagger=tagger))
+    return [[batch.types.tags[word] for word in batch.tokens.row(2 * row)] for row in range(len(texts))]
+
+
+def textblob_tags(texts):
+    return [reference.lexicon_tags(reference.tokenise(text)) for text in texts]
+
+
+def test_the_lexicon_tagger_equals_textblobs_on_rte3(rte3):
+    texts = rte3[0] + rte3[1]
+    assert tags_of(texts, "lexicon") == textblob_tags(texts)
+
+
+def test_unknown_words_are_guessed_as_textblob_does():
+    endings = ["", "ing", "ly", "s", "is", "ss", "ous", "less", "able", "ed", "ize", "ic"]
+    texts = [f"Snoring {stem}{end}. {stem}{end}" for stem in ("zq", "Zq", "ZQ", "non-zq") for end in endings]
+    assert tags_of(texts, "lexicon") == textblob_tags(texts)
+
+
+def test_only_the_perceptron_reads_context(nltk_data):
+    texts = ["We want to ship a box."]
+    assert [tags_of(texts, tagger)[0][3] for tagger in ("lexicon", "perceptron", "none")] == ["NN", "VB", ""]
