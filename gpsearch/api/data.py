@@ -1,0 +1,199 @@
+"""Whatever users give as data, and its features under the settings that each rule asks for."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from gpsearch.api.compiling import announce_compilation
+from gpsearch.errors import InputError, suggestion
+from gpsearch.features.catalogue import DESCRIPTIONS, GROUPS
+from gpsearch.features.hashes import hash_pairs
+from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings, require_same_settings
+from gpsearch.labels import fold_to_two_way, ways_of
+from gpsearch.pairs.model import Pairs
+from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
+from gpsearch.rules.rule import Rule
+from gpsearch.rules.structure import features_of
+from gpsearch.rules.training import labelled_rows
+from gpsearch.sources import from_columns, read_data
+from gpsearch.tables.io import numeric_column
+from gpsearch.tables.model import PAIR_HASH, TEXT_HASH, Table
+
+ALL = "all"
+_PAIRS_WORTH_MENTIONING = 20_000
+
+log = logging.getLogger("gpsearch")
+
+
+class Frame(Protocol):
+    """A dataframe, or a mapping of names to columns."""
+
+    def __getitem__(self, name: Any, /) -> Any: ...
+
+
+Source = str | Path | Pairs | Table | Frame
+Selection = str | Sequence[str]
+"""`all`, `paper`, or names, as a list or separated by commas."""
+
+
+def read(source: Source, options: ReadOptions = DEFAULT_OPTIONS) -> Pairs | Table:
+    """The pairs or the table in a file, an RTE-6/7 folder, a corpus such as `rte3-dev`, or a dataframe."""
+    if isinstance(source, Pairs | Table):
+        return source
+    return read_data(source, options) if isinstance(source, str | Path) else from_columns(source, options)
+
+
+class Dataset:
+    """Pairs or a table behind one interface.
+
+    `settings` are those that the user asked for, if any. They serve the rules that record none.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        options: ReadOptions = DEFAULT_OPTIONS,
+        settings: FeatureSettings | None = None,
+        jobs: int = 1,
+    ) -> None:
+        self.data = read(source, options)
+        self.settings = settings
+        self.jobs = jobs
+        if settings is not None:
+            self._require_settings(settings.to_json(), "the options given")
+
+    def pairs(self, purpose: str) -> Pairs:
+        if isinstance(self.data, Table):
+            raise InputError(
+                f"{self.data.source} is a feature table, and {purpose} needs the pairs themselves."
+            )
+        return self.data
+
+    def offers(self, names: Sequence[str]) -> bool:
+        return set(names) <= set(self._known_names())
+
+    def select(self, selection: Selection) -> tuple[str, ...]:
+        """Of pairs, `all` means our features and none of the file's columns; of a table, its columns."""
+        groups = GROUPS | {ALL: self.data.names} if isinstance(self.data, Table) else GROUPS
+        items = map(str.strip, selection.split(",")) if isinstance(selection, str) else selection
+        names = tuple(dict.fromkeys(name for item in items if item for name in groups.get(item, [item])))
+        if not names:
+            raise InputError("No feature was named. Give 'all', 'paper' or names such as 'rel_t,rel_h'.")
+        self._require_features(names, also_known=list(GROUPS))
+        return names
+
+    def table(
+        self, names: Sequence[str], recorded: Mapping[str, Any] | None = None, owner: str = ""
+    ) -> Table:
+        """These features alone, under the settings that `owner` has `recorded`, if any."""
+        self._require(names, recorded, owner)
+        if isinstance(self.data, Pairs):
+            return self._compute(self.data, names, self.settings_for(recorded, owner))
+        return self.data if self.data.names == names else self.data.with_features(names)
+
+    def tables_for(self, rules: Sequence[Rule]) -> list[Table]:
+        """A table for each rule. Rules with equal settings share one, of just the features that they use."""
+        for rule in rules:
+            self._require(features_of(rule), rule.settings, f"the rule {rule.name}")
+        if isinstance(self.data, Table):
+            return [self.data] * len(rules)
+        chosen = [self.settings_for(rule.settings, f"the rule {rule.name}") for rule in rules]
+        needed: dict[FeatureSettings, dict[str, None]] = {settings: {} for settings in chosen}
+        for rule, settings in zip(rules, chosen, strict=True):
+            needed[settings] |= dict.fromkeys(features_of(rule))
+        tables = {
+            settings: self._compute(self.data, list(names), settings) for settings, names in needed.items()
+        }
+        return [tables[settings] for settings in chosen]
+
+    def settings_for(self, recorded: Mapping[str, Any] | None, owner: str) -> FeatureSettings:
+        if recorded is None:
+            return self.settings or DEFAULT_SETTINGS
+        if self.settings is not None:
+            try:
+                require_same_settings(recorded, self.settings.to_json(), owner, "the options")
+                return self.settings  # They may say where a file has moved to.
+            except InputError:
+                log.warning("The feature settings given do not apply to %s, which has its own.", owner)
+        return FeatureSettings.from_json(recorded)
+
+    def _compute(self, pairs: Pairs, names: Sequence[str], settings: FeatureSettings) -> Table:
+        own = {
+            name: numeric_column(pairs.columns[name], name, pairs.source)
+            for name in names
+            if name not in DESCRIPTIONS
+        }
+        ours = [name for name in names if name not in own]
+        table = self._compute_ours(pairs, ours, settings) if ours else _without_features(pairs)
+        if not own:
+            return table
+        values = np.column_stack([table.values, *own.values()])
+        return replace(table, names=(*ours, *own), values=values).with_features(names)
+
+    def _compute_ours(self, pairs: Pairs, names: Sequence[str], settings: FeatureSettings) -> Table:
+        from gpsearch.features.compute import compute_table
+
+        announce_compilation()
+        if len(pairs) >= _PAIRS_WORTH_MENTIONING:
+            log.info(f"Computing {len(names)} features of {len(pairs):,} pairs.")
+        return compute_table(pairs, names, settings, self.jobs)
+
+    def _known_names(self) -> Sequence[str]:
+        return self.data.names if isinstance(self.data, Table) else [*DESCRIPTIONS, *self.data.columns]
+
+    def _require(self, names: Sequence[str], recorded: Mapping[str, Any] | None, owner: str) -> None:
+        self._require_features(names)
+        if recorded is not None:
+            self._require_settings(recorded, owner)
+
+    def _require_features(self, names: Sequence[str], also_known: Sequence[str] = ()) -> None:
+        known = set(self._known_names())
+        for name in (name for name in names if name not in known):
+            hint = suggestion(name, [*self._known_names(), *also_known])
+            if isinstance(self.data, Pairs):
+                raise InputError(
+                    f"'{name}' is neither a feature nor a column of {self.data.source}.{hint}"
+                    " 'gpsearch features --list' shows the features."
+                )
+            if name in DESCRIPTIONS:
+                hint = " Give the pairs instead, or make the table with that feature."
+            raise InputError(f"{self.data.source} has no feature '{name}'.{hint}")
+
+    def _require_settings(self, wanted: Mapping[str, Any], owner: str) -> None:
+        if isinstance(self.data, Pairs):
+            return
+        if self.data.settings is None:
+            log.warning(
+                "%s has no settings file, so it cannot be checked against %s.", self.data.source, owner
+            )
+        else:
+            require_same_settings(self.data.settings, wanted, self.data.source, owner)
+
+
+def labelled(table: Table, ways: int | None = None) -> Table:
+    """The rows that have a gold label, folded to `ways`. The others are counted aloud."""
+    kept = labelled_rows(table)
+    if len(kept) < len(table):
+        log.warning(f"Rows of {table.source} left out for want of a gold label: {len(table) - len(kept):,}.")
+    if ways not in (None, 2, 3):
+        raise InputError(f"--ways must be 2 or 3, not {ways}.")
+    if ways == 3 and ways_of(kept.labels) == 2:
+        raise InputError(f"--ways 3 needs three-way labels, and those of {table.source} are two-way.")
+    return replace(kept, labels=fold_to_two_way(kept.labels)) if ways == 2 else kept
+
+
+def _without_features(pairs: Pairs) -> Table:
+    text_hashes, pair_hashes = hash_pairs(pairs.texts, pairs.hypotheses)
+    meta = {**pairs.columns, TEXT_HASH: text_hashes, PAIR_HASH: pair_hashes}
+    return Table(
+        ids=np.array(pairs.ids, object),
+        labels=np.array(pairs.labels, object),
+        names=(),
+        values=np.empty((len(pairs), 0)),
+        meta={name: np.array(column, object) for name, column in meta.items()},
+        source=pairs.source,
+    )

@@ -1,0 +1,27 @@
+"""The tables that ship with gpsearch, and the pairs that the demo judges."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from gpsearch.errors import InputError, suggestion
+from gpsearch.tables.io import read_table
+from gpsearch.tables.model import Table
+
+BUNDLED = ("rte3-dev", "rte3-test")
+
+SAMPLE_PAIRS = (
+    ("After months of talks, Norvik bought the Lisbon shipyard on Friday.", "Norvik purchased a shipyard."),
+    ("A terrier chased the postman down the street, barking loudly.", "A dog chased the postman."),
+    ("The council met on Tuesday to discuss the new bridge.", "Mayor Okafor resigned over a tax scandal."),
+    ("The museum, founded in 1921, holds 300 paintings.", "The museum sold 45 sculptures in 2004."),
+)
+
+
+def bundled_table(name: str) -> Table:
+    """All features of `rte3-dev` or `rte3-test` under the default settings. It holds no sentences."""
+    if name not in BUNDLED:
+        raise InputError(f"The bundled tables are {' and '.join(BUNDLED)}.{suggestion(name, BUNDLED)}")
+    package = Path(__file__).parents[1]
+    # A wheel has the tables inside the package; a checkout has them beside it.
+    folder = package / "bundled" if (package / "bundled").is_dir() else package.parent / "features"
+    return replace(read_table(folder / f"{name.replace('-', '_')}.csv"), source=name)

@@ -1,0 +1,174 @@
+"""Searching for a rule."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from gpsearch.api.compiling import announce_compilation
+from gpsearch.api.data import ALL, Dataset, Selection, Source, labelled
+from gpsearch.api.folders import joined_pairs, write_report
+from gpsearch.api.outputs import existing_path
+from gpsearch.api.rules import RuleSource, load_rules
+from gpsearch.api.runs import Run, scored_run
+from gpsearch.errors import InputError, suggestion
+from gpsearch.features.settings import FeatureSettings
+from gpsearch.labels import ways_of
+from gpsearch.pairs.model import Pairs
+from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
+from gpsearch.rules.rule import Rule
+from gpsearch.rules.structure import features_of
+from gpsearch.rules.training import seen_in_training
+from gpsearch.rules.tuning import fitting_rows
+from gpsearch.search.folder import RunFolder
+from gpsearch.search.outcome import Progress
+from gpsearch.search.settings import Budget, SearchSettings, parse_duration
+from gpsearch.tables.io import concatenate
+from gpsearch.tables.model import Table
+from gpsearch.workers import cluster
+
+_PAPER_PLANE = ("rel_t", "rel_h")
+
+
+def evolve(
+    train: Source | Sequence[Source],
+    output: str | Path | None = None,
+    *,
+    test: Source | None = None,
+    time: float | str | None = None,
+    generations: int | None = None,
+    features: Selection = ALL,
+    ways: int | None = None,
+    metric: str = SearchSettings.metric,
+    max_size: int | None = SearchSettings.max_size,
+    islands: int = SearchSettings.islands,
+    seed: int = SearchSettings.seed,
+    start: RuleSource | Sequence[RuleSource] = (),
+    settings: FeatureSettings | None = None,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    toolbox: Any = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Run:
+    """Searches `train` for a rule. `test` is scored afterwards, and has no say in the search.
+
+    With `output`, the run is saved in that new folder, can be resumed, and ends with a report; an interrupt
+    then returns a run that is not `finished`. `time` is seconds, or text such as `10m`.
+    """
+    began = monotonic()
+    budget = _budget(time, generations) or Budget()
+    wanted = SearchSettings(seed=seed, metric=metric, max_size=max_size, islands=islands)
+    if output is not None:
+        RunFolder.require_free(Path(output))
+    sources = list(train) if isinstance(train, list | tuple) else [train]
+    with cluster(scheduler):
+        data = _prepare(sources, test, features, ways, settings, options, jobs)
+        wanted = replace(wanted, starts=_starts(start, data.train))
+        from gpsearch.search.run import search
+
+        announce_compilation()
+        folder = None
+        if output is not None:
+            files = list(filter(None, map(existing_path, sources)))
+            folder = RunFolder.create(Path(output), data.train, data.test, files, existing_path(test))
+        budget = _less(budget, monotonic() - began)
+        outcome = search(
+            data.train, wanted, budget, jobs=jobs, folder=folder, toolbox=toolbox, on_progress=on_progress
+        )
+    if folder is not None and outcome.summary.finished:
+        from gpsearch.report import page
+
+        page.write_report(folder, data.shown)
+    return scored_run(outcome, None if folder is None else folder.path, data.test)
+
+
+def resume(
+    run: str | Path,
+    *,
+    time: float | str | None = None,
+    generations: int | None = None,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    toolbox: Any = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Run:
+    """Finishes a run's budget; with `time` or `generations`, searches that much further."""
+    budget, folder = _budget(time, generations), RunFolder(Path(run))
+    from gpsearch.search import run as searching
+
+    announce_compilation()
+    with cluster(scheduler):
+        outcome = searching.resume(folder, budget, jobs=jobs, toolbox=toolbox, on_progress=on_progress)
+    if outcome.summary.finished:
+        write_report(run, options=options)
+    return scored_run(outcome, folder.path, folder.test_table())
+
+
+@dataclass(frozen=True)
+class _Data:
+    train: Table
+    test: Table | None
+    shown: Pairs | None
+    """The pairs whose sentences the report may show."""
+
+
+def _prepare(
+    sources: Sequence[Source],
+    test: Source | None,
+    features: Selection,
+    ways: int | None,
+    settings: FeatureSettings | None,
+    options: ReadOptions,
+    jobs: int,
+) -> _Data:
+    """Every file is read before any feature is computed, so that a fault in the last one shows at once."""
+    if not sources:
+        raise InputError("There is no training data.")
+    parts = [Dataset(source, options, settings, jobs) for source in sources]
+    tested = None if test is None else Dataset(test, options, settings, jobs)
+    # Pairs beside a table get that table's features and settings.
+    leader = next((part for part in parts if isinstance(part.data, Table)), parts[0])
+    recorded = leader.data.settings if isinstance(leader.data, Table) else None
+    names = leader.select(features)
+    tables = [part.table(names, recorded, leader.data.source) for part in parts]
+    train = fitting_rows(labelled(concatenate(tables), ways))
+    shown = joined_pairs([it.data for it in ([tested] if tested else parts) if isinstance(it.data, Pairs)])
+    if tested is None:
+        return _Data(train, None, shown)
+    if tested.offers(_PAPER_PLANE):
+        names = tuple(dict.fromkeys([*names, *_PAPER_PLANE]))
+    test_table = tested.table(names, train.settings, train.source)
+    return _Data(train, labelled(test_table, 2 if ways_of(train.labels) == 2 else None), shown)
+
+
+def _starts(start: RuleSource | Sequence[RuleSource], train: Table) -> tuple[str, ...]:
+    rules = load_rules([start] if isinstance(start, Rule | str | Path) else start, Dataset(train), None)
+    for rule in rules:
+        if missing := [name for name in features_of(rule) if name not in train.names]:
+            raise InputError(
+                f"--start: {rule.name} uses '{missing[0]}', which is not among the features searched."
+                f"{suggestion(missing[0], train.names)} Add it to --features, or start from another rule."
+            )
+        if seen := seen_in_training(rule, train):
+            logging.getLogger("gpsearch").warning(
+                f"--start: {rule.name} was trained on {seen:,} of these pairs, so the estimate on new data "
+                "is optimistic."
+            )
+    return tuple(map(str, rules))
+
+
+def _budget(time: float | str | None, generations: int | None) -> Budget | None:
+    if time is None and generations is None:
+        return None
+    return Budget(parse_duration(time) if isinstance(time, str) else time, generations)
+
+
+def _less(budget: Budget, spent: float) -> Budget:
+    """Reading and the features count against the time, but leave the search at least half of it."""
+    if budget.seconds is None:
+        return budget
+    return replace(budget, seconds=max(budget.seconds - spent, budget.seconds / 2))

@@ -1,0 +1,41 @@
+"""Reading a run folder, finished or still going."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from gpsearch.api.data import read
+from gpsearch.api.runs import Run, scored_run
+from gpsearch.errors import InputError
+from gpsearch.pairs.model import Pairs
+from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
+from gpsearch.search.folder import RunFolder
+
+
+def load_run(run: str | Path) -> Run:
+    """The rule, front and estimate of the last checkpoint, with its scores on the run's test data."""
+    folder = RunFolder(Path(run))
+    return scored_run(folder.outcome(), folder.path, folder.test_table())
+
+
+def write_report(run: str | Path, *, options: ReadOptions = DEFAULT_OPTIONS) -> Path:
+    """Writes `report.html` into the run folder. It shows sentences where the run's files are unchanged."""
+    from gpsearch.report import page
+
+    folder = RunFolder(Path(run))
+    sources = folder.unchanged_sources() if folder.test_table() is None else [folder.unchanged_test_source()]
+    found = []
+    for source in filter(None, sources):
+        with suppress(InputError):  # It may need reading options; the report does without its sentences.
+            found.append(read(source, options))
+    return page.write_report(folder, joined_pairs([data for data in found if isinstance(data, Pairs)]))
+
+
+def joined_pairs(parts: list[Pairs]) -> Pairs | None:
+    if len(parts) <= 1:
+        return parts[0] if parts else None
+    return Pairs(
+        ids=[cell for part in parts for cell in part.ids],
+        texts=[cell for part in parts for cell in part.texts],
+        hypotheses=[cell for part in parts for cell in part.hypotheses],
+        labels=[cell for part in parts for cell in part.labels],
+    )

@@ -1,0 +1,39 @@
+"""Checking where a result will go, before the work that makes it."""
+
+from itertools import count
+from pathlib import Path
+
+from gpsearch.errors import InputError
+
+RESULTS = Path("results")
+
+
+def prepare_output(output: str | Path, *inputs: object) -> Path:
+    """Refuse an output that would replace an input, or a file in an input folder; make its folder."""
+    path = Path(output)
+    if path.exists():
+        if not path.is_file():
+            raise InputError(f"Cannot write to {path}: it is a folder or a device. Name a file.")
+        for source in filter(None, map(existing_path, inputs)):
+            if any(map(source.samefile, [path, *path.resolve().parents])) and not _is_result(path, source):
+                raise InputError(f"Writing {path} would overwrite the input {source}. Name another file.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def _is_result(path: Path, source: Path) -> bool:
+    """An earlier result in a folder of topics may be replaced: all that is read from there is XML."""
+    return source.is_dir() and path.suffix != ".xml"
+
+
+def existing_path(source: object) -> Path | None:
+    """The file or folder that `source` names; None for data in memory, corpus names and formulas."""
+    try:
+        return Path(source) if isinstance(source, str | Path) and source and Path(source).exists() else None
+    except OSError:  # A formula may be longer than any file name.
+        return None
+
+
+def fresh_run_folder(name: str) -> Path:
+    """The first of `results/NAME-1`, `results/NAME-2`, ... that does not exist."""
+    return next(path for number in count(1) if not (path := RESULTS / f"{name}-{number}").exists())

@@ -1,0 +1,161 @@
+"""Finding, fitting and exporting rules."""
+
+import logging
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from gpsearch.api.data import Dataset, Source, labelled
+from gpsearch.api.outputs import existing_path, prepare_output
+from gpsearch.errors import InputError, suggestion
+from gpsearch.features.settings import FeatureSettings
+from gpsearch.files import write_text
+from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
+from gpsearch.rules import storage, tuning
+from gpsearch.rules.export import targets
+from gpsearch.rules.papers import BUILT_IN, cosine_features, fit_cosine
+from gpsearch.rules.parser import parse_rule
+from gpsearch.rules.rule import Rule
+
+RuleSource = Rule | str | Path
+"""A rule, a run folder, `RUN@SIZE`, a `rule.json`, a text export, a built-in name or a formula."""
+
+COSINES = {"cosine": False, "cosine-log": True}
+"""Whether each takes the logarithmic weights."""
+
+_RULE_FILE = "rule.json"
+_ON_THE_FRONT = re.compile(r"(.+)@(\d{1,9})")
+_ONLY_IN_FORMULAS = re.compile(r"[<>=≤≥⩽⩾*+^(]")
+
+
+def load_rule(
+    rule: RuleSource,
+    *,
+    train: Source | None = None,
+    ways: int | None = None,
+    settings: FeatureSettings | None = None,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    jobs: int = 1,
+) -> Rule:
+    """The rule that a name, path or formula stands for. `cosine` and `cosine-log` are fitted on `train`."""
+    [loaded] = load_rules([rule], None if train is None else Dataset(train, options, settings, jobs), ways)
+    return loaded
+
+
+def load_rules(sources: Iterable[RuleSource], train: Dataset | None, ways: int | None) -> list[Rule]:
+    rules = [_fit(str(source), train, ways) if is_cosine(source) else _load(source) for source in sources]
+    for rule in rules:
+        if rule.provisional:
+            logging.getLogger("gpsearch").warning(f"{rule.name} is provisional: its run has not finished.")
+    return rules
+
+
+def is_cosine(source: RuleSource) -> bool:
+    return isinstance(source, str) and source in COSINES
+
+
+def rule_file(source: RuleSource) -> Path | None:
+    """The file that holds the rule, or the chosen rule of its run."""
+    if isinstance(source, str) and (source in BUILT_IN or source in COSINES):
+        return None
+    on_the_front = _ON_THE_FRONT.fullmatch(source) if isinstance(source, str) else None
+    path = existing_path(source) or (existing_path(on_the_front[1]) if on_the_front else None)
+    return path / _RULE_FILE if path and path.is_dir() else path
+
+
+def retune(
+    rule: RuleSource,
+    train: Source,
+    output: str | Path | None = None,
+    *,
+    metric: str = "accuracy",
+    ways: int | None = None,
+    settings: FeatureSettings | None = None,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    jobs: int = 1,
+) -> Rule:
+    """The rule with its constants fitted on `train`, for `accuracy` or `f1`; saved as JSON to `output`."""
+    path = None if output is None else prepare_output(output, train, rule_file(rule))
+    dataset = Dataset(train, options, settings, jobs)
+    [start] = load_rules([rule], dataset, ways)
+    tuned = start
+    if not is_cosine(rule) or metric != "accuracy":
+        tuned = tuning.retune(start, labelled(dataset.tables_for([start])[0], ways), metric)
+        # Its shape was chosen on the earlier pairs, so those stay training data.
+        tuned = replace(tuned, training_pairs=merged_pairs(start, tuned))
+    if path is not None:
+        storage.save_rule(tuned, path)
+    return tuned
+
+
+def merged_pairs(*rules: Rule) -> bytes:
+    """The training pairs of all the rules, each once."""
+    joined = b"".join(rule.training_pairs for rule in rules)
+    step = storage.HASH_BYTES
+    return b"".join(sorted({joined[start : start + step] for start in range(0, len(joined), step)}))
+
+
+def export(rule: RuleSource, to: str = "text", output: str | Path | None = None) -> str:
+    """The rule as `text`, `json`, `python`, `sql` or `latex`; also written to `output`."""
+    text = targets.export(load_rule(rule), to)
+    if output is not None:
+        write_text(prepare_output(output, rule_file(rule)), text + "\n")
+    return text
+
+
+def _fit(name: str, train: Dataset | None, ways: int | None) -> Rule:
+    if train is None:
+        raise InputError(f"'{name}' learns its thresholds from labelled data. Name that with --train.")
+    return fit_cosine(labelled(train.table(cosine_features(COSINES[name]))), ways, COSINES[name])
+
+
+def _load(source: RuleSource) -> Rule:
+    if isinstance(source, Rule):
+        return source
+    if isinstance(source, str) and source in BUILT_IN:
+        return BUILT_IN[source]
+    name = str(source)
+    if path := existing_path(source):
+        return replace(_stored(path), name=name)
+    if (on_the_front := _ON_THE_FRONT.fullmatch(name)) and (run := existing_path(on_the_front[1])):
+        return replace(_from_front(run, int(on_the_front[2])), name=name)
+    if isinstance(source, str) and _ONLY_IN_FORMULAS.search(name):
+        return parse_rule(name, " ".join(name.split()))
+    raise _no_such_rule(name)
+
+
+def _stored(path: Path) -> Rule:
+    if path.is_dir():
+        if not (path / _RULE_FILE).exists():
+            raise InputError(
+                f"{path} has no {_RULE_FILE}: it is no run folder, or its run has saved nothing yet."
+            )
+        return storage.load_rule(path / _RULE_FILE)
+    if path.suffix != ".txt":
+        return storage.load_rule(path)
+    try:
+        return parse_rule(path.read_text(encoding="utf-8"))
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _from_front(run: Path, size: int) -> Rule:
+    from gpsearch.search.folder import RunFolder
+
+    front = {entry.size: entry.rule for entry in RunFolder(run).outcome().front}
+    if size not in front:
+        raise InputError(
+            f"The front of {run} has no rule of size {size}, only of {', '.join(map(str, front))}."
+        )
+    return front[size]
+
+
+def _no_such_rule(name: str) -> InputError:
+    built_in = [*BUILT_IN, *COSINES]
+    folder = existing_path(Path(name).parent)
+    beside = [str(path.parent) for path in folder.glob(f"*/{_RULE_FILE}")] if folder else []
+    return InputError(
+        f"There is no rule '{name}'.{suggestion(name, built_in + beside)} Give a run folder, a {_RULE_FILE},"
+        f' one of {", ".join(built_in)}, or a formula such as "rel_h > rel_t + 0.6".'
+    )

@@ -1,0 +1,123 @@
+"""What a search found, with its test scores, as data and as text."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from gpsearch.evaluation.compare import compare
+from gpsearch.evaluation.layout import percent, table_text
+from gpsearch.evaluation.results import Scores
+from gpsearch.rules.papers import BUILT_IN
+from gpsearch.rules.printer import rule_text
+from gpsearch.rules.rule import Rule
+from gpsearch.rules.structure import features_of, size
+from gpsearch.search.outcome import Estimate, FrontRule, Outcome
+from gpsearch.tables.model import Table
+
+_FRONT_ROWS = 8
+_FORMULA_WIDTH = 76
+_LOPSIDED = 0.75
+"""From this share of one label on, accuracy says little."""
+
+
+@dataclass(frozen=True, repr=False)
+class Run:
+    outcome: Outcome
+    folder: Path | None = None
+    scores: Scores | None = None
+    """On the test data, where there is any: this rule first, then the paper's conditions."""
+
+    @property
+    def rule(self) -> Rule:
+        return self.outcome.rule
+
+    @property
+    def front(self) -> tuple[FrontRule, ...]:
+        return self.outcome.front
+
+    @property
+    def estimate(self) -> Estimate | None:
+        return self.outcome.estimate
+
+    @property
+    def finished(self) -> bool:
+        return self.outcome.summary.finished
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "run": None if self.folder is None else str(self.folder),
+            "formula": str(self.rule),
+            "size": size(self.rule),
+            "provisional": not self.finished,
+            "estimate": None if self.estimate is None else asdict(self.estimate),
+            "front": [
+                {"size": it.size, "formula": str(it.rule), "training": it.training, "held_out": it.held_out}
+                for it in self.front
+            ],
+            "summary": asdict(self.outcome.summary),
+            "test": None if self.scores is None else self.scores.to_json(),
+        }
+
+    def front_text(self, compact: bool = False) -> str:
+        """The best rule of each size. `compact` thins the rows out and cuts long formulas short."""
+        step = -(-len(self.front) // _FRONT_ROWS) if compact else 1
+        rows = [
+            [
+                f"{it.size}{'*' * (it.rule == self.rule)}",
+                percent(it.training),
+                percent(it.held_out),
+                _cut(str(it.rule)) if compact else str(it.rule),
+            ]
+            for place, it in enumerate(self.front)
+            if place % step == 0 or it.rule == self.rule
+        ]
+        title = (
+            f"The best rule of each size, by {self.outcome.summary.settings.metric} in percent; * is chosen"
+        )
+        return f"{title}\n{table_text(['Size', 'Training', 'Held out', 'Formula'], rows, 4)}"
+
+    def __repr__(self) -> str:
+        """A notebook shows what the command line prints."""
+        return "\n\n".join(self._blocks())
+
+    def _blocks(self) -> Iterator[str]:
+        title = "Rule" if self.finished else "Provisional rule"
+        formula = rule_text(self.rule, separator="\n    ")
+        yield f"{title} of size {size(self.rule)}:\n\n    {formula}"
+        yield "\n".join(self._estimate_lines())
+        yield self.front_text(compact=True)
+        if self.scores is not None:
+            yield f"Test scores on {self.scores}"
+
+    def _estimate_lines(self) -> Iterator[str]:
+        summary, estimate = self.outcome.summary, self.estimate
+        yield (
+            f"Searched {summary.evaluations:,} formulas in {summary.generations:,} generations and "
+            f"{summary.search_seconds:.1f} s, on {summary.training_pairs:,} pairs."
+        )
+        if estimate is None:
+            yield "No estimate on new data: there were too few pairs, islands or generations for outer folds."
+            return
+        metric = summary.settings.metric
+        also = "" if metric == "accuracy" else f"; {metric}: {percent(estimate.quality)}%"
+        yield (
+            f"Estimated accuracy on new data: {percent(estimate.accuracy)}% "
+            f"(95% interval {percent(estimate.low)} to {percent(estimate.high)}){also}."
+        )
+        if metric == "accuracy" and estimate.low <= estimate.majority:
+            majority = percent(estimate.majority)
+            yield f"That does not clearly beat always giving the majority label ({majority}%)."
+        if metric == "accuracy" and estimate.majority >= _LOPSIDED:
+            yield "One label is rare, so accuracy says little: try --metric f1."
+
+
+def scored_run(outcome: Outcome, folder: Path | None, test: Table | None) -> Run:
+    if test is None:
+        return Run(outcome, folder)
+    papers = [rule for rule in BUILT_IN.values() if set(features_of(rule)) <= set(test.names)]
+    return Run(outcome, folder, compare([replace(outcome.rule, name="evolved"), *papers], test))
+
+
+def _cut(formula: str) -> str:
+    return formula if len(formula) <= _FORMULA_WIDTH else formula[: _FORMULA_WIDTH - 3] + "..."

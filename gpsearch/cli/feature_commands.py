@@ -1,0 +1,54 @@
+"""The commands about features: features and compile-wordnet."""
+
+from argparse import Namespace
+
+import gpsearch
+from gpsearch.cli import options
+from gpsearch.cli.console import say
+from gpsearch.cli.parsing import Parser
+from gpsearch.errors import InputError
+
+
+def add_commands(parser: Parser) -> None:
+    command = parser.add_command(
+        "features", features, "train.jsonl -o train.csv", "rte3-dev --features paper -o paper.csv", "--list"
+    )
+    command.add_argument("pairs", nargs="?", metavar="PAIRS", help=options.PAIRS)
+    command.add_argument("-o", "--output", metavar="TABLE.csv", help="its settings are written beside it")
+    command.add_argument("--list", action="store_true", help="describe every feature, and exit")
+    options.add_features(command)
+    options.add_scheduler(command)
+    options.add_data_options(command)
+
+    command = parser.add_command("compile-wordnet", compile_wordnet, "WordNet-2.1/dict -o wordnet-2.1.npz")
+    command.add_argument(
+        "source", nargs="?", metavar="WORDNET", help="a folder or zip file (default: NLTK's)"
+    )
+    command.add_argument("-o", "--output", required=True, metavar="FILE.npz", help="the file for --wordnet")
+
+
+def features(arguments: Namespace) -> None:
+    """Compute a table of features from pairs, or list the features."""
+    if arguments.list:
+        from gpsearch.evaluation.layout import table_text
+
+        print(table_text(["Feature", "Meaning"], list(gpsearch.list_features().items()), 2))
+        return
+    if not (arguments.pairs and arguments.output):
+        raise InputError("features needs PAIRS and -o TABLE.csv, or --list. See 'gpsearch features --help'.")
+    table = gpsearch.compute_features(
+        arguments.pairs,
+        arguments.output,
+        features=arguments.features,
+        scheduler=arguments.scheduler,
+        **options.data_keywords(arguments),
+    )
+    say(f"Wrote {arguments.output}: {len(table.names)} features of {len(table):,} pairs.")
+
+
+def compile_wordnet(arguments: Namespace) -> None:
+    """Compile another version of WordNet, for --wordnet."""
+    from gpsearch.api.outputs import prepare_output
+
+    gpsearch.compile_wordnet(arguments.source, prepare_output(arguments.output, arguments.source))
+    say(f"Wrote {arguments.output}.")

@@ -1,0 +1,114 @@
+"""Options that several commands share."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict, fields
+from typing import Any, TypedDict
+
+import gpsearch
+from gpsearch.features.settings import DEFAULT_SETTINGS, TAGGERS, FeatureSettings, WordWeights
+from gpsearch.reading.options import ReadOptions, parse_labels
+from gpsearch.workers import ALL_CORES
+
+DATA = "a pair file, a feature table, an RTE-6/7 folder, or a corpus name such as rte3-dev"
+PAIRS = "a pair file, an RTE-6/7 folder, or a corpus name such as rte3-dev"
+RULE = (
+    "a run folder, RUN@SIZE from its front, a rule.json, dirrel-2, dirrel-3, dirrel-4, cosine, cosine-log, "
+    "or a formula"
+)
+
+
+class DataKeywords(TypedDict):
+    """What every function of the API that reads data takes."""
+
+    settings: FeatureSettings | None
+    options: ReadOptions
+    jobs: int
+
+
+def add_data_options(parser: ArgumentParser) -> None:
+    add_jobs(parser)
+    add_reading_options(parser)
+    group = parser.add_argument_group("feature settings (a rule that records its own keeps them)")
+    weights = ",".join(f"{name}={weight:g}" for name, weight in asdict(DEFAULT_SETTINGS.weights).items())
+    group.add_argument("--tagger", help=f"{', '.join(TAGGERS)} (default: {DEFAULT_SETTINGS.tagger})")
+    group.add_argument(
+        "--wordnet", metavar="FILE", help="from compile-wordnet, or none (default: WordNet 3.0)"
+    )
+    group.add_argument("--word-weights", dest="weights", metavar="NAME=W,...", help=f"default: {weights}")
+    group.add_argument(
+        "--frequencies", metavar="FILE", help="a plain-text corpus (default: wordfreq's counts)"
+    )
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading files")
+    group.add_argument("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: utf-8)")
+    group.add_argument(
+        "--labels", metavar="MAP", help="what labels mean, as in 1=entailment,0=not_entailment"
+    )
+    for role in ("text", "hypothesis", "label", "id"):
+        group.add_argument(f"--{role}-column", metavar="NAME", help=f"the column that holds each {role}")
+
+
+def add_jobs(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", type=int, default=ALL_CORES, metavar="N", help="processes (default: all cores)"
+    )
+
+
+def add_scheduler(parser: ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="do the work on this Dask cluster")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON, with figures as fractions")
+
+
+def add_ways(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--ways", type=int, choices=(2, 3), help="2 folds three-way labels (default: as labelled)"
+    )
+
+
+def add_features(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--features",
+        default="all",
+        metavar="all|paper|NAME,...",
+        help="may name a pair file's own numeric columns too, as in all,my_column (default: all)",
+    )
+
+
+def add_training(parser: ArgumentParser) -> None:
+    """For the commands that take a rule, which may be a cosine that has yet to be fitted."""
+    parser.add_argument("--train", metavar="DATA", help="labelled data to fit cosine and cosine-log on")
+    add_ways(parser)
+    add_data_options(parser)
+
+
+def read_options(arguments: Namespace) -> ReadOptions:
+    given = {field.name: getattr(arguments, field.name) for field in fields(ReadOptions)}
+    given["labels"] = parse_labels(arguments.labels) if arguments.labels else None
+    return ReadOptions(**given)
+
+
+def data_keywords(arguments: Namespace) -> DataKeywords:
+    given = {it.name: value for it in fields(FeatureSettings) if (value := getattr(arguments, it.name))}
+    if "weights" in given:
+        given["weights"] = WordWeights.parse(given["weights"])
+    settings = FeatureSettings(**given) if given else None
+    return {"settings": settings, "options": read_options(arguments), "jobs": arguments.jobs}
+
+
+def rule_of(arguments: Namespace, *outputs: str | None) -> Any:
+    """The rule as the API takes it: fitted here where there is training data, which no output may replace."""
+    if arguments.train is None:
+        return arguments.rule
+    from gpsearch.api.outputs import prepare_output
+    from gpsearch.api.rules import rule_file
+
+    for output in filter(None, outputs):
+        prepare_output(output, arguments.train, rule_file(arguments.rule))
+    return gpsearch.load_rule(
+        arguments.rule, train=arguments.train, ways=arguments.ways, **data_keywords(arguments)
+    )

@@ -1,0 +1,70 @@
+"""The commands about one rule: explain, export and retune."""
+
+from argparse import Namespace
+
+import gpsearch
+from gpsearch.cli import options
+from gpsearch.cli.console import show
+from gpsearch.cli.parsing import Parser
+
+
+def add_commands(parser: Parser) -> None:
+    command = parser.add_command(
+        "explain",
+        explain,
+        'dirrel-4 "A terrier chased the postman down the street." "A dog chased the postman."',
+    )
+    command.add_argument("rule", metavar="RULE", help=options.RULE)
+    command.add_argument("text", metavar="TEXT")
+    command.add_argument("hypothesis", metavar="HYPOTHESIS")
+    options.add_json(command)
+    options.add_training(command)
+
+    command = parser.add_command(
+        "export", export, "results/first --to python -o rule.py", "cosine --train train.csv --to sql"
+    )
+    command.add_argument("rule", metavar="RULE", help=options.RULE)
+    command.add_argument(
+        "--to", default="text", metavar="text|json|python|sql|latex", help="default: %(default)s"
+    )
+    command.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
+    options.add_training(command)
+
+    command = parser.add_command(
+        "retune", retune, "dirrel-2 rte3_dev.xml -o rule.json", "cosine SICK_train.txt -o cosine.json"
+    )
+    command.add_argument("rule", metavar="RULE", help=options.RULE)
+    command.add_argument("train", metavar="TRAIN", help=options.DATA)
+    command.add_argument("-o", "--output", metavar="RULE.json", help="save the fitted rule here")
+    command.add_argument("--metric", default="accuracy", metavar="accuracy|f1", help="default: %(default)s")
+    options.add_ways(command)
+    options.add_data_options(command)
+
+
+def explain(arguments: Namespace) -> None:
+    """Show why a rule gives its verdict on one pair."""
+    settings = options.data_keywords(arguments)["settings"]
+    found = gpsearch.explain(
+        options.rule_of(arguments), arguments.text, arguments.hypothesis, settings=settings
+    )
+    show(found, arguments.json)
+
+
+def export(arguments: Namespace) -> None:
+    """Write a rule as text, JSON, Python, SQL or LaTeX."""
+    text = gpsearch.export(options.rule_of(arguments, arguments.output), arguments.to, arguments.output)
+    if arguments.output is None:
+        print(text)
+
+
+def retune(arguments: Namespace) -> None:
+    """Fit a rule's constants on labelled data, keeping its shape."""
+    rule = gpsearch.retune(
+        arguments.rule,
+        arguments.train,
+        arguments.output,
+        metric=arguments.metric,
+        ways=arguments.ways,
+        **options.data_keywords(arguments),
+    )
+    print(rule)

@@ -1,0 +1,175 @@
+"""The commands that make and read runs: demo, evolve, resume, front and report."""
+
+import json
+import shlex
+from argparse import Namespace
+from pathlib import Path
+
+import gpsearch
+from gpsearch.cli import options
+from gpsearch.cli.console import ProgressLine, say, show
+from gpsearch.cli.parsing import Parser
+from gpsearch.search.settings import DEFAULT_MAX_SIZE, DEFAULT_SECONDS, METRICS, SearchSettings
+
+_RUN = "a run folder"
+
+
+def add_commands(parser: Parser) -> None:
+    command = parser.add_command("demo", demo, "", "--time 5s")
+    _add_budget(command)
+    options.add_jobs(command)
+
+    _add_evolve(parser)
+
+    command = parser.add_command("resume", resume, "results/first", "results/first --time 2h")
+    command.add_argument("run", metavar="RUN", help=_RUN)
+    _add_budget(command, "search this much longer (default: what is left of the budget)")
+    options.add_jobs(command)
+    options.add_scheduler(command)
+    options.add_json(command)
+    options.add_reading_options(command)
+
+    command = parser.add_command("front", front, "results/first")
+    command.add_argument("run", metavar="RUN", help=_RUN)
+    options.add_json(command)
+
+    command = parser.add_command("report", report, "results/first")
+    command.add_argument("run", metavar="RUN", help=_RUN)
+    options.add_reading_options(command)
+
+
+def _add_evolve(parser: Parser) -> None:
+    command = parser.add_command(
+        "evolve",
+        evolve,
+        "rte3_dev.xml --test rte3_test.xml -o results/first",
+        "train.csv more.jsonl --time 8h --metric f1 --max-size 15",
+        "rte3-dev --features rel_t,rel_h --start dirrel-4",
+    )
+    add = command.add_argument
+    add("train", nargs="+", metavar="TRAIN", help=options.DATA)
+    add("-o", "--output", metavar="RUN", help="a new folder for the run (default: one under results/)")
+    add("--test", metavar="DATA", help="scored at the end; it has no say in the search")
+    _add_budget(command)
+    add("--seed", type=int, default=SearchSettings.seed, metavar="S", help="default: %(default)s")
+    options.add_features(command)
+    options.add_ways(command)
+    metrics = f"{', '.join(METRICS)}, or recall@P for the best recall at precision P (default: %(default)s)"
+    add("--metric", default=SearchSettings.metric, metavar="M", help=metrics)
+    sizes = f"the most nodes (default: {DEFAULT_MAX_SIZE[2]} two-way, {DEFAULT_MAX_SIZE[3]} three-way)"
+    add("--max-size", type=int, metavar="N", help=sizes)
+    islands = "populations; raise it for a cluster (default: %(default)s)"
+    add("--islands", type=int, default=SearchSettings.islands, metavar="N", help=islands)
+    add("--start", action="append", default=[], metavar="RULE", help="a rule to start from; repeatable")
+    options.add_scheduler(command)
+    options.add_json(command)
+    options.add_data_options(command)
+
+
+def _add_budget(
+    command: Parser, time: str = f"such as 30s, 10m or 8h (default: {DEFAULT_SECONDS:g}s)"
+) -> None:
+    command.add_argument("--time", metavar="TIME", help=time)
+    command.add_argument(
+        "--generations", type=int, metavar="N", help="stop after this many, if that is sooner"
+    )
+
+
+def demo(arguments: Namespace) -> None:
+    """Evolve a rule on the bundled RTE-3 tables, then judge a few sentences.
+
+    It needs no network and no data of yours, and saves no run.
+    """
+    from gpsearch.api.demo import SAMPLE_PAIRS
+
+    train, test = gpsearch.bundled_table("rte3-dev"), gpsearch.bundled_table("rte3-test")
+    say(f"Evolving a rule on the {len(train)} pairs of RTE-3 dev, with {len(train.names)} features.")
+    with ProgressLine() as progress:
+        run = gpsearch.evolve(
+            train,
+            test=test,
+            time=arguments.time,
+            generations=arguments.generations,
+            jobs=arguments.jobs,
+            on_progress=progress,
+        )
+    print(f"{run}\n\nThe rule on raw text", flush=True)
+    for text, hypothesis in SAMPLE_PAIRS:
+        found = gpsearch.explain(run.rule, text, hypothesis)
+        uncovered = f"; uncovered: {', '.join(found.uncovered)}" if found.uncovered else ""
+        print(
+            f"\n  T: {text}\n  H: {hypothesis}\n  -> {found.verdict} (margin {found.margin:+.2f}{uncovered})"
+        )
+    say("\nNext, on your own pairs: gpsearch evolve train.csv --test test.csv")
+
+
+def evolve(arguments: Namespace) -> None:
+    """Search labelled data for a rule.
+
+    The run is saved as it goes. Ctrl-C stops it, and 'gpsearch resume' carries on.
+    """
+    from gpsearch.api.outputs import fresh_run_folder
+
+    output = arguments.output
+    if output is None:
+        output = fresh_run_folder(Path(arguments.train[0]).stem or "run")
+        say(f"The run goes to {output}.")
+    with ProgressLine() as progress:
+        run = gpsearch.evolve(
+            arguments.train,
+            output,
+            test=arguments.test,
+            time=arguments.time,
+            generations=arguments.generations,
+            features=arguments.features,
+            ways=arguments.ways,
+            metric=arguments.metric,
+            max_size=arguments.max_size,
+            islands=arguments.islands,
+            seed=arguments.seed,
+            start=arguments.start,
+            scheduler=arguments.scheduler,
+            on_progress=progress,
+            **options.data_keywords(arguments),
+        )
+    _conclude(run, arguments)
+
+
+def resume(arguments: Namespace) -> None:
+    """Finish a run that was stopped, or extend one."""
+    with ProgressLine() as progress:
+        run = gpsearch.resume(
+            arguments.run,
+            time=arguments.time,
+            generations=arguments.generations,
+            options=options.read_options(arguments),
+            jobs=arguments.jobs,
+            scheduler=arguments.scheduler,
+            on_progress=progress,
+        )
+    _conclude(run, arguments)
+
+
+def front(arguments: Namespace) -> None:
+    """List a run's best rule of each size.
+
+    Any command that takes a rule takes one of these as RUN@SIZE.
+    """
+    run = gpsearch.load_run(arguments.run)
+    if not run.finished:
+        say("warning: these rules are provisional: the run has not finished.")
+    print(json.dumps(run.to_json()["front"], indent=2) if arguments.json else run.front_text())
+
+
+def report(arguments: Namespace) -> None:
+    """Write a run's report.html again, and print its path."""
+    print(gpsearch.write_report(arguments.run, options=options.read_options(arguments)))
+
+
+def _conclude(run: "gpsearch.Run", arguments: Namespace) -> None:
+    show(run, arguments.json)
+    folder = shlex.quote(str(run.folder))
+    if not run.finished:
+        on_cluster = f" --scheduler {shlex.quote(arguments.scheduler)}" if arguments.scheduler else ""
+        raise KeyboardInterrupt(f"stopped and saved. To carry on: gpsearch resume {folder}{on_cluster}")
+    say(f"\nSaved in {folder}, with report.html. 'gpsearch front {folder}' lists every size.")
