@@ -52,7 +52,7 @@ class _Html(Notation):
         return replace(operator.text, template=template)
 
     def connective(self, word: str) -> str:
-        return f' <b class="word">{word}</b>&nbsp;'
+        return f' <br><b class="word">{word}</b>&nbsp;'
 
     def comparison(self, node: Comparison) -> str:
         left, right = self.expression(node.left).text, self.expression(node.right).text
