@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gpsearch.report.typeset import MINUS
-from gpsearch.rules.evaluate import Floats
+from gpsearch.rules.evaluate import Flags, Floats
 
 _MOST_STEPS = 6
 _PADDING = 0.04
@@ -51,7 +51,7 @@ class Axis:
         with np.errstate(over="ignore"):
             return (np.asarray(values, dtype=float) - self.low) / (self.high - self.low) * 100
 
-    def covers(self, values: Floats) -> Floats:
+    def covers(self, values: Floats) -> Flags:
         return (values >= self.low) & (values <= self.high)
 
     def ticks(self) -> list[tuple[float, str]]:

@@ -12,7 +12,7 @@ from gpsearch.report.contour import outlines
 from gpsearch.report.judged import Judged
 from gpsearch.report.planes import PAPER_PLANE, Plane, plane_of
 from gpsearch.report.typeset import condition_html
-from gpsearch.rules.evaluate import Floats, label_positions, rule_margin
+from gpsearch.rules.evaluate import Flags, Floats, label_positions, rule_margin
 from gpsearch.rules.papers import BUILT_IN
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import labels_of
@@ -44,7 +44,8 @@ def plane_chart(judged: Judged) -> Chart | None:
     if (plane.x.name, plane.y.name) == PAPER_PLANE:
         _add_paper_conditions(chart, plane)
 
-    defined = np.flatnonzero(np.isfinite(plane.x.values) & np.isfinite(plane.y.values))
+    is_defined = np.isfinite(plane.x.values) & np.isfinite(plane.y.values)
+    defined = np.flatnonzero(is_defined)
     # In random order, so that no label hides another.
     rows = np.random.default_rng(0).choice(defined, min(len(defined), MOST_POINTS), replace=False)
     xs, ys = plane.x.values[rows], plane.y.values[rows]
@@ -52,7 +53,7 @@ def plane_chart(judged: Judged) -> Chart | None:
     chart.notes = [
         plane.caption,
         "Shading gives the rule’s answer, and a point’s shape the gold label.",
-        *_left_out(len(judged.table) - len(defined), np.count_nonzero(~(x.covers(xs) & y.covers(ys)))),
+        *_left_out(~is_defined, ~(x.covers(xs) & y.covers(ys))),
     ]
     if len(rows) < len(defined):
         chart.notes.append(f"A random {len(rows):,} of the {len(defined):,} pairs are drawn.")
@@ -86,7 +87,7 @@ def margin_chart(judged: Judged) -> Chart:
     chart.line([0, 0], [0, chart.y.high], _BOUNDARY.style)
     chart.notes = [
         "The rule answers entailment to the right of the line. The less the labels overlap, the better.",
-        *_left_out(np.count_nonzero(~defined), np.count_nonzero(defined & ~chart.x.covers(margins))),
+        *_left_out(~defined, defined & ~chart.x.covers(margins)),
     ]
     return chart
 
@@ -108,8 +109,8 @@ def _region(chart: Chart, plane: Plane, rule: Rule, label: str) -> Iterator[tupl
         yield np.interp(loop[:, 1], steps, xs), np.interp(loop[:, 0], steps, ys)
 
 
-def _left_out(undefined: int, outliers: int) -> Iterator[str]:
-    if undefined:
-        yield f"Pairs left out because the formula is undefined for them: {undefined:,}."
-    if outliers:
-        yield f"Far outliers, drawn at the edge: {outliers:,}."
+def _left_out(undefined: Flags, outliers: Flags) -> Iterator[str]:
+    if undefined.any():
+        yield f"Pairs left out because the formula is undefined for them: {undefined.sum():,}."
+    if outliers.any():
+        yield f"Far outliers, drawn at the edge: {outliers.sum():,}."
