@@ -12,7 +12,7 @@ from gpsearch.features.rich.sides import Words
 
 NO_PARTNER = -1
 STRETCH_WORDS = 48
-WINDOW_WORDS = 1024
+WINDOW_WORDS = 256
 
 
 class Alignment(NamedTuple):
@@ -51,8 +51,10 @@ def _stretches(rows: Ragged) -> Ints:
     pairs = np.repeat(np.arange(len(counts)), counts)
     places = np.arange(len(pairs)) - offsets_of(counts)[pairs]
     t_start, h_start, h_end = (rows.offsets[2 * pairs + side] for side in range(3))
-    t_length, count = h_start - t_start, counts[pairs]
-    width = np.minimum(np.maximum(WINDOW_WORDS, 2 * t_length // count), t_length)
-    window = t_start + (t_length - width) * places // np.maximum(count - 1, 1)
-    stretch = h_start + places * STRETCH_WORDS
-    return np.stack([window, window + width, stretch, np.minimum(stretch + STRETCH_WORDS, h_end)], axis=1)
+    t_length = h_start - t_start
+    starts = h_start + places * STRETCH_WORDS
+    ends = np.minimum(starts + STRETCH_WORDS, h_end)
+    widths = np.minimum(np.maximum(WINDOW_WORDS, 4 * t_length // counts[pairs]), t_length)
+    centres = t_length * ((starts + ends) // 2 - h_start) // (h_end - h_start)
+    windows = t_start + np.clip(centres - widths // 2, 0, t_length - widths)
+    return np.stack([windows, windows + widths, starts, ends], axis=1)

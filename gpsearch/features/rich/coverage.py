@@ -50,14 +50,12 @@ class Coverage:
             ),
             "cover_common": self._cover_of(~words.is_name & ~words.is_number),
             "cover_nouns": self._cover_of(words.is_common_noun),
-            "cover_verbs": self._cover_of(words.is_verb),
             "missing": np.log1p(self.missing_h),
             "worst_miss": comparison.max_h(self._losses),
             "new_names": np.log1p(comparison.sum_h(unmatched & words.is_name)),
             "new_numbers": np.log1p(comparison.sum_h(unmatched & words.is_number)),
             "substituted": np.minimum(substitutions / MOST_SUBSTITUTIONS, 1),
             "length_t": np.log1p(words.rows.lengths()[0::2]),
-            "length_h": np.log1p(words.rows.lengths()[1::2]),
         }
 
     def _cover_of(self, wanted: Flags) -> Floats:

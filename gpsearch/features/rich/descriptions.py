@@ -1,8 +1,8 @@
 """The names and meanings of the alignment's features. Importing this compiles nothing."""
 
 RICH_DESCRIPTIONS = {
-    "support": "Share of the evidence that is for H: matched words against missing, scattered or negated ones",
-    "containment": "1 if H only drops or generalises T's words; less for other edits; 0 if negated or opposite",
+    "support": "Share of the evidence for H: matched words against missing, scattered or negated ones",
+    "containment": "1 if H only drops or generalises T's words; less for other edits; 0 if they conflict",
     "clash": "The sides say the same but for a negation (up to 1) or a pair of opposites (up to 0.5)",
     "denial": "One side is negated, and the other side covers the negated one",
     "cover_h": "How well T covers H, each word of T used once; rare words, names and numbers count for more",
@@ -10,20 +10,16 @@ RICH_DESCRIPTIONS = {
     "cover_exact": "How well T covers H with the same words alone",
     "cover_common": "How well T covers H's words other than names and numbers",
     "cover_nouns": "How well T covers H's common nouns",
-    "cover_verbs": "How well T covers H's verbs",
     "missing": "Weight of the words of H that T does not cover, as log(1 + weight)",
     "worst_miss": "Weight of the most important word of H that T does not cover",
     "new_names": "Words of names in H that T lacks, as log(1 + count)",
     "new_numbers": "Numbers, dates and times in H that T lacks, as log(1 + count)",
     "substituted": "Unmatched words of H that face an unmatched word of T, in thirds up to 1",
     "negated": "1 if just one side negates the shared words",
-    "hedged": "1 if T only supposes, plans or alleges a word that H asserts",
     "opposite": "1 if H has an antonym of a word of T, or the opposite particle (up, down)",
-    "co_hyponym": "1 if H puts a word of the same kind in place of a word of T (violin, cello)",
     "closeness": "How near each other H's neighbouring words stand in T",
     "widest_gap": "Greatest distance in T between neighbouring matches, as log(1 + distance)",
     "swapped": "Neighbouring matches in the opposite order in T, passives aside, as log(1 + count)",
     "same_roles": "Share of H's matched nouns under the same preposition as in T, or under none in both",
     "length_t": "Content words in T, as log(1 + count)",
-    "length_h": "Content words in H, as log(1 + count)",
 }

@@ -13,8 +13,7 @@ def aligned_words(
 ) -> list[WordMatch]:
     """One for each content word of the hypothesis, in order; the weight is the credit that the features use.
 
-    A word aligned to its `antonym` has the weight 0, and one aligned to a `co-hyponym` or a `more general`
-    word has little.
+    A word aligned to its `antonym` has the weight 0, and one aligned to a `more general` word has little.
     """
     settings.verify_files()
     words = Words(make_batch([text], [hypothesis], settings))

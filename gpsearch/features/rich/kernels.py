@@ -11,7 +11,7 @@ from gpsearch.features.ragged import Floats, Ints
 from gpsearch.features.rich.relations import KeyTable
 
 # Numba's cache does not see changes in other files, so the relations that it needs stand here too.
-MORE_SPECIFIC, PHRASE, ACRONYM, MORE_GENERAL, ANTONYM = 3, 9, 10, 11, 13
+MORE_SPECIFIC, PHRASE, ACRONYM, MORE_GENERAL, ANTONYM = 3, 9, 10, 11, 12
 
 PHRASE_WEIGHT = 0.8
 REVERSED_WEIGHT = 0.3

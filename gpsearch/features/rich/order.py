@@ -31,9 +31,6 @@ class Links:
         self.verbs_between = self._words_between(~comparison.is_taken & words.is_verb)
         self.clauses_between = self._tokens_between(words.tokens_among(CLAUSE_OPENERS))
         self.sentences_between = self._tokens_between(words.batch.sentence_starts)
-        touch = words.tokens[self._ends] - words.tokens[starts] == 1
-        self.is_split = self._at_ends(touch & (steps != 1) & (steps != 0))
-        """The two words touch in the hypothesis, and their partners do not follow each other."""
         is_passive = _is_passive_with_agent(words)
         same_voice = comparison.any_h(is_passive) == (comparison.sum_t(is_passive) > 0)
         self.is_swapped = self._at_ends(steps < 0) & same_voice[comparison.pairs]

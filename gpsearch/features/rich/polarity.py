@@ -8,7 +8,7 @@ from gpsearch.features.rich.relations import Relation
 from gpsearch.features.rich.sides import Words
 from gpsearch.features.rich.word_lists import HEDGES, NEGATIONS, OPPOSITE_PARTICLES
 
-NEGATION_REACH = 3
+NEGATION_REACH = 6
 HEDGE_REACH = 4
 """In content words."""
 
@@ -31,16 +31,9 @@ class Polarity:
         self.opposite: Flags = comparison.any_h(is_antonym) | particles
         self.reversed: Flags = comparison.any_h(is_antonym & ~words.is_common_noun) | particles
         """As `opposite`, but for nouns: what is said of a man may be true of a woman too."""
-        self._comparison = comparison
 
     def features(self) -> dict[str, Flags]:
-        comparison = self._comparison
-        return {
-            "negated": self.negated,
-            "hedged": comparison.any_h(self.is_hedged),
-            "opposite": self.opposite,
-            "co_hyponym": comparison.any_h(comparison.relations == Relation.CO_HYPONYM),
-        }
+        return {"negated": self.negated, "opposite": self.opposite}
 
 
 def _opposite_particles(words: Words) -> Flags:

@@ -35,36 +35,33 @@ class Relation(IntEnum):
     PHRASE = 9
     ACRONYM = 10
     MORE_GENERAL = 11
-    CO_HYPONYM = 12
-    ANTONYM = 13
+    ANTONYM = 12
 
     @property
     def label(self) -> str:
-        return self.name.lower().replace("co_", "co-").replace("_", " ")
+        return self.name.lower().replace("_", " ")
 
 
 STRENGTHS = {
     Relation.SAME_WORD: 1.0,
     Relation.SYNONYM: 0.95,
     Relation.MORE_SPECIFIC: 0.95,
-    Relation.DERIVATION: 0.9,
+    Relation.DERIVATION: 0.95,
     Relation.SPELLING: 0.85,
     Relation.SIMILAR: 0.8,
-    Relation.IMPLICATION: 0.7,
-    Relation.PART: 0.7,
-    Relation.CO_HYPONYM: 0.2,
+    Relation.IMPLICATION: 0.8,
+    Relation.PART: 0.8,
     Relation.ANTONYM: 0.98,
 }
 """Between first senses. The strongest relation of two words is the one that counts."""
 
-SENSE_WEIGHTS = np.arange(1, 9) ** -0.2
+SENSE_WEIGHTS = np.arange(1, 9) ** -0.1
 """By rank; rarer senses are ignored."""
 UNTAGGED_SENSES, UNTAGGED_WEIGHT = 3, 0.8
 """The same for a part of speech other than the tagger's."""
-COMMON_SENSE = 0.75
-"""Only senses of this weight have antonyms and co-hyponyms."""
 MAX_HYPERNYM_STEPS = 12
-STEM_LETTERS = 5
+STEM_LETTERS, ENDING_LETTERS = 5, 4
+"""Variants share a stem of at least the first length, and differ in endings of at most the second."""
 
 _HYPERNYMS = (Pointer.HYPERNYM, Pointer.INSTANCE_HYPERNYM)
 _DERIVATIONS = (Pointer.DERIVATION, Pointer.PERTAINYM, Pointer.PARTICIPLE)
@@ -85,10 +82,6 @@ class Links(NamedTuple):
         sources = reached.owners()
         return Links(self.terms[sources], reached.values, self.weights[sources])
 
-    def at_least(self, weight: float) -> "Links":
-        kept = self.weights >= weight
-        return Links(self.terms[kept], self.keys[kept], self.weights[kept])
-
     def shifted(self, first_key: int) -> "Links":
         return self._replace(keys=self.keys + first_key)
 
@@ -107,17 +100,15 @@ def key_tables(batch: Batch, phrases: Ragged) -> tuple[KeyTable, KeyTable]:
     wordnet, types = batch.wordnet, batch.types
     entries = types.entries.where(types.is_content[types.entries.owners()])
     senses = _joined(_senses(entries, types.pos, wordnet), _phrase_senses(phrases, len(types), wordnet))
-    parents = senses.at_least(COMMON_SENSE).follow(wordnet.synset_links(*_HYPERNYMS))
     lemmas = Links(entries.owners(), entries.values // POS_COUNT, np.ones(len(entries.values)))
     spellings, variants, date_parts = _spellings(batch)
-    first_lemma = 2 * wordnet.synset_count
+    first_lemma = wordnet.synset_count
     first_spelling = first_lemma + len(wordnet.lemmas)
     has = [
         (Relation.SAME_WORD, spellings.shifted(first_spelling)),
         (Relation.SAME_WORD, lemmas.shifted(first_lemma)),
         (Relation.SYNONYM, senses),
         (Relation.SPELLING, variants.shifted(first_spelling)),
-        (Relation.CO_HYPONYM, parents.shifted(wordnet.synset_count)),
     ]
     implies = [
         *has,
@@ -154,9 +145,8 @@ def _neighbours(senses: Links, wordnet: WordNet) -> list[tuple[Relation, Links]]
     while len(hypernyms[-1].keys) and len(hypernyms) < MAX_HYPERNYM_STEPS:
         hypernyms.append(hypernyms[-1].follow(links(*_HYPERNYMS)))
     derived = senses.follow(links(*_DERIVATIONS))
-    common = senses.at_least(COMMON_SENSE)
-    # Most adjectives have an antonym only through the head of their cluster: huge, large, small.
-    with_heads = _joined(common, common.follow(links(Pointer.SIMILAR_TO)))
+    # Most words have an antonym only through a more general word: huge, large, small.
+    with_heads = _joined(senses, senses.follow(links(Pointer.SIMILAR_TO)), hypernyms[0])
     return [
         *((Relation.MORE_SPECIFIC, step) for step in hypernyms),
         (Relation.DERIVATION, derived),
@@ -188,10 +178,11 @@ def _spelling_keys(token: Token) -> tuple[tuple[str, ...], ...]:
     plain = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
     if len(plain) < STEM_LETTERS:
         return (word,), (), ()
-    stem = f"{plain[:STEM_LETTERS]} stem"
+    shortest = max(STEM_LETTERS, len(plain) - ENDING_LETTERS)
+    stems = tuple([f"{plain[:length]} stem" for length in range(shortest, len(plain) + 1)])
     if token.surface.istitle() and len(consonants := plain[1:].translate(_NO_VOWELS)) >= 3:
-        return (word,), (stem, f"{plain[0]}{consonants} name"), ()
-    return (word,), (stem,), ()
+        return (word,), (*stems, f"{plain[0]}{consonants} name"), ()
+    return (word,), stems, ()
 
 
 def _date_parts(date: str) -> tuple[str, ...]:

@@ -23,9 +23,7 @@ def support(comparison: Comparison, polarity: Polarity, links: Links, roles: Rol
         0.5 * polarity.is_flipped
         + 0.2 * polarity.is_hedged
         + 0.2 * roles.is_dropped
-        + 0.1 * links.is_split
         + 0.1 * (links.clauses_between > 0)
-        + 0.05 * (links.verbs_between > 0)
         + 0.07 * np.log1p(links.words_between)
     )
     missing = (1 - credits) * AGAINST_MISSING.of(comparison) * comparison.words.rarity
@@ -43,7 +41,8 @@ def containment(
         + 0.3 * roles.is_changed
         + 0.1 * (roles.is_dropped | roles.is_added)
     )
-    return ~(polarity.negated | polarity.opposite) / (1 + coverage.missing_h + edits)
+    tolerance = 0.5 * np.sqrt(1 + comparison.sum_h(comparison.credits))  # Long sentences survive more edits.
+    return ~(polarity.negated | polarity.opposite) / (1 + (coverage.missing_h + edits) / tolerance)
 
 
 def denial(coverage: Coverage, polarity: Polarity) -> Floats:

@@ -17,7 +17,6 @@ HEDGES = word_set(
     claim claims claimed threatened urged asked
     """
 )
-REPORTS = word_set("said says say told reported according announced")
 SCOPE_ENDS = word_set(", ; : but only")
 """A negation or hedge reaches no further than these. "Not only" denies nothing."""
 
@@ -35,6 +34,7 @@ OPPOSITE_PARTICLES = tuple(
     (word_set(first), word_set(second))
     for first, second in (
         ("up", "down"),
+        ("in", "out"),
         ("into inside indoors", "out outside outdoors"),
         ("on onto", "off"),
         ("over above", "under below beneath"),
