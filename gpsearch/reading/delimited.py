@@ -10,6 +10,7 @@ from typing import Any
 from gpsearch.errors import InputError
 from gpsearch.reading.header import Header, find_header
 from gpsearch.reading.options import ReadOptions
+from gpsearch.reading.packed import PAYS_FROM_COLUMNS, PAYS_FROM_ROWS, packed_columns
 from gpsearch.reading.sheet import ABSENT, Batch, Sheet
 
 HEADER_WITHIN_LINES = 50
@@ -67,9 +68,14 @@ class _Body:
         places = range(self._next_line, self._next_line + len(lines))
         bare = list(map(str.rstrip, lines, repeat("\r\n")))
         if self._are_full(bare) and all(map(str.lstrip, bare, repeat(self._delimiter + " "))):
-            cells = self._delimiter.join(bare).split(self._delimiter)
-            return Batch([cells[column :: self._width] for column in range(self._width)], places)
+            return Batch(self._columns(bare), places)
         return self._squared([line.split(self._delimiter) for line in bare], places)
+
+    def _columns(self, lines: list[str]) -> Sequence[Sequence[str]]:
+        if len(lines) >= PAYS_FROM_ROWS and self._width >= PAYS_FROM_COLUMNS:
+            return packed_columns(lines, self._delimiter, self._width)
+        cells = self._delimiter.join(lines).split(self._delimiter)
+        return [cells[column :: self._width] for column in range(self._width)]
 
     def _are_full(self, lines: Sequence[str]) -> bool:
         return set(map(str.count, lines, repeat(self._delimiter))) == {self._width - 1}

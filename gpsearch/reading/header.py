@@ -36,7 +36,8 @@ def find_header(lines: Sequence[str], options: ReadOptions) -> Header:
         is_row = filled > 1 or (len(header.names) == 2 and not header.names[0])
         fits = is_row and 1 < usual_width[header.delimiter] <= len(header.names)
         is_named = is_row and names_a_role(header.names, options)
-        is_full = fits and 2 * filled >= usual_width[header.delimiter]
+        below = next(filter(str.strip, lines[header.end :]), "")
+        is_full = fits and 2 * filled >= usual_width[header.delimiter] and header.delimiter in below
         return is_named and fits, is_named, is_full, -header.line, filled
 
     return max(candidates, key=rank, default=Header(0, 1, ",", []))

@@ -1,6 +1,7 @@
 """XML, and the pair files of the RTE challenges."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
@@ -103,5 +104,6 @@ def _feed(lines: Iterator[str], builder: _Builder, source: str) -> Iterator[None
         ) from None
 
 
+@lru_cache(maxsize=256)
 def _plain(name: str) -> str:
     return name.rpartition("}")[2].lower()

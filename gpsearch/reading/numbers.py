@@ -4,15 +4,16 @@ import logging
 import math
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpsearch.errors import InputError
+from gpsearch.reading.packed import PAYS_FROM_ROWS, Packed, packed_columns
 from gpsearch.reading.sheet import Cells, shown, text_of
 
-_ARROW_PAYS_FROM_ROWS = 2000
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _UNGROUPED = re.compile(r"[+-]?(?:\d++([.,])?\d*+|([.,])\d++)(?:[eE][+-]?\d++)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*+(?:(?!\1)([.,])\d*+)?")
@@ -64,17 +65,18 @@ class NumberReader:
     def _column(self, cells: Cells, column: int) -> NDArray[Any]:
         if isinstance(cells, np.ndarray):
             return cells
+        if isinstance(cells, Packed) and (self._marks.get(column) == "." or not cells.has_points()):
+            with suppress(ValueError):
+                return cells.floats()
         joined = "\n".join(cells)
         marks = [mark for mark in _OTHER_MARK if mark in joined]
         if marks and column not in self._marks:
             shown_marks = (_number(cell)[1] for cell in cells if not _AMBIGUOUS.fullmatch(_tidied(cell)))
             if mark := next(filter(None, shown_marks), None):
                 self._marks[column] = mark
-        if marks in ([], [self._marks.get(column)]) and "_" not in joined and all(cells):
-            try:
-                return _plain_floats(joined.replace(",", "."), len(cells))
-            except ValueError:
-                pass
+        if marks in ([], [self._marks.get(column)]) and "_" not in joined:
+            with suppress(ValueError):
+                return _plain_floats(joined.replace(",", ".").split("\n")).reshape(len(cells))
         for row, cell in enumerate(map(_tidied, cells), self._rows):
             if _AMBIGUOUS.fullmatch(cell):
                 self._doubtful.append((row, column, cell))
@@ -110,17 +112,8 @@ def _number(cell: str) -> tuple[float, str | None]:
     return _TRUTHS.get(cell.casefold(), math.nan), None
 
 
-def _plain_floats(lines: str, count: int) -> NDArray[Any]:
-    """Raises ValueError unless there are `count` lines, each a number as Python writes it."""
-    if count < _ARROW_PAYS_FROM_ROWS:
-        return np.array(lines.split("\n"), np.float64).reshape(count)
-    import pyarrow as pa
-    from pyarrow import csv
-
-    table = csv.read_csv(
-        pa.py_buffer(lines.encode()),
-        csv.ReadOptions(column_names=["x"], use_threads=False, block_size=4 * len(lines) + 1),
-        csv.ParseOptions(quote_char=False),
-        csv.ConvertOptions(column_types={"x": pa.float64()}, null_values=[]),
-    )
-    return np.concatenate([np.from_dlpack(chunk) for chunk in table.column(0).chunks]).reshape(count)
+def _plain_floats(cells: list[str]) -> NDArray[Any]:
+    """Raises ValueError unless each cell is a number as Python writes it."""
+    if len(cells) < PAYS_FROM_ROWS:
+        return np.array(cells, np.float64)
+    return packed_columns(cells, ",", 1)[0].floats()

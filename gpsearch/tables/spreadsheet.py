@@ -14,7 +14,7 @@ from gpsearch.files import replacing
 Column = Sequence[Any] | NDArray[Any]
 
 _BATCH_CELLS = 500_000
-_FORMULA = re.compile(r"(?!-$|[+-]\d*+\.?\d++(?:[eE][+-]?\d++)?$)'*+\s*+[=+@-]", re.ASCII)
+_FORMULA = re.compile(r"(?!-$|[+-](?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?$)'*+\s*+[=+@-]", re.ASCII)
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 _NEEDS_CARE = re.compile(r'[",;\t\r\n=+@-]')
 
