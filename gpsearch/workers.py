@@ -6,7 +6,7 @@ import signal
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
@@ -72,7 +72,9 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self._close()
 
-    def map(self, function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]]) -> Iterator[Result]:
+    def map(
+        self, function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]]
+    ) -> Generator[Result, None, None]:
         """Results in order, as they come. Tasks that a lost worker left undone are run again."""
         if self._jobs == 1 and _dask_client.get() is None:
             yield from (function(*self._shared, *task) for task in arguments)
@@ -131,7 +133,9 @@ class Workers:
         self._open.close()
 
 
-def run_tasks(function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]], jobs: int) -> list[Result]:
+def run_tasks(
+    function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]], jobs: int
+) -> list[Result]:
     with Workers(jobs) as workers:
         return list(workers.map(function, arguments))
 

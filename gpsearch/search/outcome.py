@@ -1,6 +1,6 @@
 """What a search has found, and how far it has come."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gpsearch.rules.rule import Rule
 from gpsearch.search.settings import SearchSettings
@@ -60,6 +60,8 @@ class Summary:
     checkpoint_seconds: float
     resamples: int
     finished: bool
+    environment: dict[str, str] = field(default_factory=dict)
+    """The processor type and library versions, on which the exact formula depends."""
 
 
 @dataclass(frozen=True)

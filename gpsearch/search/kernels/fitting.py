@@ -1,0 +1,182 @@
+"""Numeric fitting of all of a formula's constants, by Gauss-Newton steps with a line search."""
+
+import math
+
+import numpy as np
+
+from gpsearch.search.genome import CONSTANT, Population
+from gpsearch.search.kernels.expression import (
+    IS_TUNED,
+    comparison_count,
+    compute_gene,
+    compute_terms,
+    lay_out,
+    list_terms,
+)
+from gpsearch.search.kernels.jit import inner, kernel, vectorised
+from gpsearch.search.kernels.loss import calibrate, penalised, ridge_at, total_loss
+from gpsearch.search.kernels.regression import anchor_at_margins, compute_margins
+from gpsearch.search.kernels.scoring import load_weights, weigh_terms
+from gpsearch.search.kernels.workspace import MOST_TUNED_CONSTANTS, Row, Workspace
+
+_HALVINGS = 5
+_NUDGE = 0.01
+
+
+@kernel
+def express(population: Population, individual: int, shape: int, space: Workspace) -> tuple[float, float]:
+    """Leave a chromosome's margins, under its own weights, in the workspace.
+
+    Returns its penalised loss, which is infinite if it is invalid on these pairs, and the ridge there.
+    """
+    list_terms(population, individual, shape, space)
+    compute_terms(population, individual, shape, space)
+    load_weights(population, individual, shape, space)
+    compute_margins(space, shape)
+    spread = weigh_terms(space, shape, np.bool_(False), np.bool_(False))
+    loss = total_loss(space.margins[2], space.signs, space.pairs, np.float32(1), np.float32(0))
+    if not math.isfinite(loss + spread):
+        return math.inf, 1.0
+    return penalised(loss, spread, space.pairs), ridge_at(loss, spread, space.pairs)
+
+
+@kernel
+def store_calibration(population: Population, shape: int, space: Workspace) -> None:
+    """Write into each chromosome the scale and threshold that scoring found for its evolved weights."""
+    for individual in range(len(population.losses)):
+        express(population, individual, shape, space)
+        spread = weigh_terms(space, shape, np.bool_(False), np.bool_(False))
+        _, scale, offset = calibrate(space.margins[2], space.signs, space.pairs, spread)
+        for gene in range(population.weights.shape[1]):
+            population.weights[individual, gene] *= scale
+        for comparison in range(2):
+            population.offsets[individual, comparison] *= scale
+            population.offsets[individual, comparison] += offset
+
+
+@kernel
+def newton_step(
+    population: Population,
+    individual: int,
+    shape: int,
+    space: Workspace,
+    move_constants: bool,
+    saved: Population,
+) -> tuple[float, float]:
+    """Step from the anchor towards a lower loss, and return what `express` does for the result.
+
+    The chromosome's stored loss is the one to beat; where no step does, it stays as it was.
+    """
+    list_terms(population, individual, shape, space)
+    compute_terms(population, individual, shape, space)
+    for comparison in range(comparison_count(shape) if move_constants else 0):
+        _add_slopes(population, individual, comparison, space)
+    before = population.losses[individual]
+    _blend(saved, np.int64(0), population, individual, 1.0)
+    if weigh_terms(space, shape, np.bool_(True), np.bool_(False)) < math.inf:
+        _store_solution(population, individual, shape, space)
+        for _ in range(_HALVINGS):
+            loss, ridge = express(population, individual, shape, space)
+            if loss < before:
+                population.losses[individual] = loss
+                return loss, ridge
+            _blend(population, individual, saved, np.int64(0), 0.6)
+    _blend(population, individual, saved, np.int64(0), 1.0)
+    return express(population, individual, shape, space)
+
+
+@kernel
+def fit_constants(
+    population: Population,
+    shape: int,
+    space: Workspace,
+    most_steps: int,
+    least_gain: float,
+    saved: Population,
+) -> None:
+    """Fit each chromosome from where it stands, and store its exact loss. This moves the anchor."""
+    for individual in range(len(population.losses)):
+        loss, ridge = express(population, individual, shape, space)
+        population.losses[individual] = loss
+        move_constants = np.bool_(True)
+        for _ in range(most_steps if loss < math.inf else 0):
+            anchor_at_margins(space, shape, ridge)
+            before = loss
+            loss, ridge = newton_step(population, individual, shape, space, move_constants, saved)
+            if before - loss < least_gain:
+                if not move_constants or loss < before:
+                    break
+                move_constants = np.bool_(False)  # a kink defeated the step; the weights may still gain
+
+
+@inner
+def _add_slopes(population: Population, individual: int, comparison: int, space: Workspace) -> None:
+    """Append to the terms each gene's slope along each of its constants."""
+    terms = space.terms
+    gene_terms = terms.counts[comparison]
+    first_row = space.term_rows + population.weights.shape[1] + comparison * MOST_TUNED_CONSTANTS
+    for term in range(gene_terms):
+        gene = terms.genes[comparison, term]
+        symbols, constants = population.symbols[individual, gene], population.constants[individual, gene]
+        for position in range(lay_out(symbols, space.layout) if symbols[0] < CONSTANT else 0):
+            slope = terms.counts[comparison]
+            if space.layout[IS_TUNED, position] and slope - gene_terms < MOST_TUNED_CONSTANTS:
+                row, value = first_row + slope - gene_terms, constants[position]
+                nudge = _NUDGE * (abs(value) + 0.1)
+                constants[position] = value + nudge
+                compute_gene(symbols, constants, space, row)
+                constants[position] = value
+                _difference(
+                    space.values[row], space.values[terms.rows[comparison, term]], np.float32(1 / nudge)
+                )
+                terms.genes[comparison, slope], terms.rows[comparison, slope] = gene, row
+                terms.positions[comparison, slope] = position
+                terms.counts[comparison] += 1
+
+
+@vectorised
+def _difference(nudged: Row, values: Row, scale: np.float32) -> None:
+    for i in range(len(nudged)):
+        nudged[i] = (nudged[i] - values[i]) * scale
+
+
+@inner
+def _store_solution(population: Population, individual: int, shape: int, space: Workspace) -> None:
+    terms, weights = space.terms, population.weights[individual]
+    for gene in range(len(weights)):
+        weights[gene] = 0  # so that a repeated gene adds nothing
+    for comparison in range(comparison_count(shape)):
+        count = terms.counts[comparison]
+        population.offsets[individual, comparison] = terms.solution[comparison, count]
+        for term in range(count):
+            gene, position = terms.genes[comparison, term], terms.positions[comparison, term]
+            if position < 0:
+                weights[gene] = terms.solution[comparison, term]
+            elif weights[gene] != 0:
+                reach = abs(population.constants[individual, gene, position]) + 0.5
+                step = terms.solution[comparison, term] / weights[gene]
+                population.constants[individual, gene, position] += max(-reach, min(reach, step))
+
+
+@inner
+def _blend(target: Population, individual: int, source: Population, other: int, share: float) -> None:
+    """Move one chromosome's numbers that share of the way to another's."""
+    for gene in range(target.weights.shape[1]):
+        _blend_row(target.constants[individual, gene], source.constants[other, gene], share)
+    _blend_row(target.weights[individual], source.weights[other], share)
+    _blend_row(target.offsets[individual], source.offsets[other], share)
+
+
+@inner
+def _blend_row(target: Row, source: Row, share: float) -> None:
+    for i in range(len(target)):
+        target[i] = source[i] if share == 1 else target[i] + share * (source[i] - target[i])
+
+
+@kernel
+def set_anchor(space: Workspace, shape: int, ridge: float) -> None:
+    """`anchor_at_margins`, for Python. The caches hold sums over the old anchor, so they are emptied."""
+    anchor_at_margins(space, shape, ridge)
+    for memo in (space.formula_memo, space.moment_memo, space.product_memo):
+        for slot in range(len(memo.keys)):
+            memo.keys[slot] = 0

@@ -1,0 +1,38 @@
+"""How the kernels are compiled."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), Path(__file__).parents[1] / "genome.py"]
+_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:8]
+
+
+def kernel(function: Function) -> Function:
+    """Compiled, cached, and callable from Python."""
+    # Numba's cache notices edits only in the function's own file. It names its entries after the
+    # function, so this makes an edit to any kernel renew them all.
+    function.__qualname__ += f"_{_DIGEST}"
+    return cast(Function, _compile(function, cache=True, nogil=True))
+
+
+def inner(function: Function) -> Function:
+    """Compiled into the kernels that call it."""
+    return cast(Function, _compile(function, no_cpython_wrapper=True))
+
+
+def vectorised(function: Function) -> Function:
+    """An inner loop over rows, whose sums may be regrouped to use SIMD. NaN keeps its meaning."""
+    return cast(
+        Function, _compile(function, no_cpython_wrapper=True, fastmath={"reassoc", "contract", "nsz"})
+    )
+
+
+def _compile(function: Callable[..., Any], **options: Any) -> Any:
+    # Without Numba's runtime, taking a row of an array costs no reference counting.
+    return numba.njit(function, _nrt=False, error_model="numpy", no_cfunc_wrapper=True, **options)

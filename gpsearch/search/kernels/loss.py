@@ -1,0 +1,113 @@
+"""The smooth fitness: logistic loss, with weights shrunk as far as the labels are noisy."""
+
+import math
+
+import numpy as np
+
+from gpsearch.search.kernels.jit import inner, vectorised
+from gpsearch.search.kernels.workspace import Row
+
+SHRINKAGE = 20.0
+SHRINKAGE_SCALE = 0.3
+_LEAST_RIDGE = 1e-4
+_LARGEST_SCALE_STEP = 0.5
+_LARGEST_OFFSET_STEP = 1.5
+_FORESEEABLE_SHARE = 0.02
+"""Up to this share of the loss, a Newton step's own forecast saves a second pass over the pairs."""
+
+f32 = np.float32
+
+
+@vectorised
+def pair_loss(agreement: np.float32) -> tuple[np.float32, np.float32]:
+    """log(1 + exp(-agreement)), and the probability given to the wrong label.
+
+    Polynomials stand in for exp and log, which would not vectorise. They are good to about 1e-5.
+    """
+    distance = abs(agreement)
+    x = (distance if distance < f32(16) else f32(16)) * f32(-1 / 32)
+    decay = f32(1) + x * (f32(1) + x * (f32(1 / 2) + x * (f32(1 / 6) + x * f32(1 / 24))))
+    for _ in range(5):
+        decay *= decay
+    # Abramowitz and Stegun, 4.1.43
+    tail = f32(0.28947478) + decay * (f32(-0.13606275) + decay * f32(0.03215845))
+    loss = decay * (f32(0.99949556) + decay * (f32(-0.49190896) + decay * tail))
+    is_right = agreement > f32(0)
+    return loss + (f32(0) if is_right else distance), (decay if is_right else f32(1)) / (f32(1) + decay)
+
+
+@inner
+def _without_padding(loss: np.float32, padding: int) -> float:
+    return max(float(loss) - padding * float(pair_loss(f32(0))[0]), 1e-6)
+
+
+@vectorised
+def total_loss(margins: Row, signs: Row, pairs: int, scale: np.float32, offset: np.float32) -> float:
+    loss = f32(0)
+    for i in range(len(margins)):
+        loss += pair_loss(signs[i] * (scale * margins[i] + offset))[0]
+    return _without_padding(loss, len(margins) - pairs)
+
+
+@vectorised
+def _loss_sums(margins: Row, signs: Row, pairs: int) -> tuple[float, float, float, float, float, float]:
+    """The loss, then its two slopes and three curvatures along the margin's scale and offset."""
+    loss = by_scale = by_offset = scale_scale = scale_offset = offset_offset = f32(0)
+    for i in range(len(margins)):
+        margin = margins[i]
+        own, wrong = pair_loss(signs[i] * margin)
+        curvature = wrong - wrong * wrong
+        loss += own
+        by_offset -= wrong * signs[i]
+        by_scale -= wrong * signs[i] * margin
+        offset_offset += curvature
+        scale_offset += curvature * margin
+        scale_scale += curvature * margin * margin
+    padding = len(margins) - pairs
+    return (
+        _without_padding(loss, padding),
+        float(by_scale),
+        float(by_offset),
+        float(scale_scale),
+        float(scale_offset),
+        max(float(offset_offset) - padding / 4, 1e-6),
+    )
+
+
+@inner
+def penalised(loss: float, spread: float, pairs: int) -> float:
+    """`spread` is the sum of the weighted terms' variances.
+
+    The penalty is a share of the loss and grows only logarithmically. So it acts as a firm ridge on noisy
+    labels, and lets the margin grow sharp on clean ones.
+    """
+    return loss * (1 + SHRINKAGE / pairs * math.log1p(spread / SHRINKAGE_SCALE)) + _LEAST_RIDGE * spread / 2
+
+
+@inner
+def ridge_at(loss: float, spread: float, pairs: int) -> float:
+    """The ridge whose slope is that of `penalised` at this point."""
+    share = SHRINKAGE / pairs
+    factor = 1 + share * math.log1p(spread / SHRINKAGE_SCALE)
+    return (2 * loss * share / (SHRINKAGE_SCALE + spread) + _LEAST_RIDGE) / factor
+
+
+@inner
+def calibrate(margins: Row, signs: Row, pairs: int, spread: float) -> tuple[float, float, float]:
+    """The penalised loss, scale and offset after one bounded Newton step on the latter two."""
+    loss, by_scale, by_offset, scale_scale, scale_offset, offset_offset = _loss_sums(margins, signs, pairs)
+    shrink = ridge_at(loss, spread, pairs) * spread
+    slope, curvature = by_scale + shrink, scale_scale + shrink + 1e-6
+    determinant = max(curvature * offset_offset - scale_offset**2, 1e-12)
+    growth = (scale_offset * by_offset - offset_offset * slope) / determinant
+    offset = (scale_offset * slope - curvature * by_offset) / determinant
+    trust = 1 / max(1.0, abs(growth) / _LARGEST_SCALE_STEP, abs(offset) / _LARGEST_OFFSET_STEP)
+    growth, offset = growth * trust, offset * trust
+    bend = scale_scale * growth**2 + 2 * scale_offset * growth * offset + offset_offset * offset**2
+    change = by_scale * growth + by_offset * offset + bend / 2
+    if abs(change) < _FORESEEABLE_SHARE * loss:
+        loss += change
+    else:
+        loss = total_loss(margins, signs, pairs, f32(1 + growth), f32(offset))
+    result = penalised(loss, spread * (1 + growth) ** 2, pairs)
+    return (result if math.isfinite(result) else math.inf), 1 + growth, offset

@@ -1,0 +1,196 @@
+"""The weights of a chromosome's terms: one Newton step of ridge logistic regression.
+
+The step is taken from an anchor, the margins of some good formula. A whole population shares the anchor,
+so the sums over pairs are shared too, and a child needs new ones only for its new genes.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpsearch.search.genome import Shape
+from gpsearch.search.kernels.chance import scramble
+from gpsearch.search.kernels.expression import comparison_count
+from gpsearch.search.kernels.jit import inner, vectorised
+from gpsearch.search.kernels.loss import pair_loss
+from gpsearch.search.kernels.workspace import MOMENTS, Memo, Row, Workspace
+
+MEAN, VARIANCE, CURVED_SUM, CURVED_SQUARE, PULL = range(MOMENTS)
+TOTAL_CURVATURE, TOTAL_PULL, RIDGE = range(3)
+
+_DAMPING = 1e-5
+_CONSTANT_DAMPING = 3e-3
+
+f32 = np.float32
+
+
+@inner
+def slot_of(memo: Memo, key: np.uint64) -> int:
+    return int(np.int64(key & np.uint64(len(memo.keys) - 1)))
+
+
+@vectorised
+def _anchor_comparison(space: Workspace, comparison: int, own: Row) -> None:
+    margins, present, signs = space.margins[2], space.values[0], space.signs
+    curvatures, pulls = space.curvatures[comparison], space.pulls[comparison]
+    total_curvature = total_pull = f32(0)
+    for i in range(len(margins)):
+        wrong = pair_loss(signs[i] * margins[i])[1]
+        decides = own[i] == margins[i]
+        # The floors keep the step finite on confident mistakes, and where the other comparison decides.
+        curvature = wrong * (f32(1.02) - wrong) * (present[i] if decides else f32(0.02) * present[i])
+        pull = curvature * own[i] + (wrong * signs[i] if decides else f32(0))
+        curvatures[i], pulls[i] = curvature, pull
+        total_curvature += curvature
+        total_pull += pull
+    space.anchor[comparison, TOTAL_CURVATURE] = total_curvature + 1e-9
+    space.anchor[comparison, TOTAL_PULL] = total_pull
+
+
+@inner
+def anchor_at_margins(space: Workspace, shape: int, ridge: float) -> None:
+    """Make the margins now in the workspace the anchor."""
+    comparisons = comparison_count(shape)
+    for comparison in range(comparisons):
+        _anchor_comparison(space, comparison, space.margins[comparison if comparisons == 2 else 2])
+        space.anchor[comparison, RIDGE] = ridge
+
+
+@vectorised
+def _measure(values: Row, curvatures: Row, pulls: Row, pairs: int, out: NDArray[np.float64]) -> None:
+    total = square = curved = curved_square = pull = f32(0)
+    for i in range(len(values)):
+        value = values[i]
+        total += value
+        square += value * value
+        curved += curvatures[i] * value
+        curved_square += curvatures[i] * value * value
+        pull += pulls[i] * value
+    out[MEAN] = total / pairs
+    out[VARIANCE] = square / pairs - out[MEAN] ** 2
+    out[CURVED_SUM], out[CURVED_SQUARE], out[PULL] = curved, curved_square, pull
+
+
+@vectorised
+def _product(a: Row, b: Row, weights: Row) -> float:
+    total = f32(0)
+    for i in range(len(a)):
+        total += a[i] * b[i] * weights[i]
+    return float(total)
+
+
+@inner
+def measure_terms(space: Workspace, comparison: int, remember: bool) -> bool:
+    """Fill in `space.moments`. False where a gene overflows, or is constant as far as float32 can tell."""
+    terms, memo, moments = space.terms, space.moment_memo, space.moments
+    for term in range(terms.counts[comparison]):
+        key = terms.keys[comparison, term] + np.uint64(comparison)
+        slot = slot_of(memo, key)
+        if not (remember and memo.keys[slot] == key):
+            values = space.values[terms.rows[comparison, term]]
+            _measure(
+                values, space.curvatures[comparison], space.pulls[comparison], space.pairs, memo.values[slot]
+            )
+            memo.keys[slot] = key if remember else np.uint64(0)
+        for moment in range(MOMENTS):
+            moments[term, moment] = memo.values[slot, moment]
+        varies = 1e-5 * moments[term, MEAN] ** 2 + 1e-12 < moments[term, VARIANCE] < 1e20
+        if not varies and terms.positions[comparison, term] < 0:
+            return False
+    return True
+
+
+@inner
+def fit_terms(space: Workspace, comparison: int, remember: bool) -> None:
+    """Solve for `space.terms.solution`, from the moments that `measure_terms` left."""
+    terms, memo, moments, normal = space.terms, space.product_memo, space.moments, space.normal
+    count, anchor, values = terms.counts[comparison], space.anchor[comparison], space.values
+    rows, genes, keys = terms.rows[comparison], terms.genes[comparison], terms.keys[comparison]
+    for a in range(count):
+        centre = moments[a, CURVED_SUM] / anchor[TOTAL_CURVATURE]
+        salt = scramble(keys[a] + np.uint64(comparison))
+        for b in range(a):
+            key = salt ^ keys[b]
+            slot = slot_of(memo, key)
+            if not (remember and memo.keys[slot] == key):
+                memo.values[slot, 0] = _product(
+                    values[rows[a]], values[rows[b]], space.curvatures[comparison]
+                )
+                memo.keys[slot] = key if remember else np.uint64(0)
+            normal[a, b] = memo.values[slot, 0] - centre * moments[b, CURVED_SUM]
+            if genes[a] == genes[b]:  # the ridge is on a gene's variance, with its constants moved
+                mean_product = _product(values[rows[a]], values[rows[b]], values[0]) / space.pairs
+                normal[a, b] += anchor[RIDGE] * (mean_product - moments[a, MEAN] * moments[b, MEAN])
+        own = (
+            moments[a, CURVED_SQUARE] - centre * moments[a, CURVED_SUM] + anchor[RIDGE] * moments[a, VARIANCE]
+        )
+        damping = _DAMPING if terms.positions[comparison, a] < 0 else _CONSTANT_DAMPING
+        normal[a, a] = own + damping * abs(own) + 1e-6 * moments[a, CURVED_SQUARE] + 1e-12
+        normal[count, a] = moments[a, PULL] - centre * anchor[TOTAL_PULL]
+    solution = terms.solution[comparison]
+    _solve(normal, count, solution)
+    rest = anchor[TOTAL_PULL]
+    for term in range(count):
+        rest -= solution[term] * moments[term, CURVED_SUM]
+    solution[count] = rest / anchor[TOTAL_CURVATURE]
+
+
+@inner
+def _solve(normal: NDArray[np.float64], count: int, solution: NDArray[np.float64]) -> None:
+    """Symmetric elimination on the lower triangle, in place. A dependent term gets 0."""
+    for pivot in range(count):
+        inverse = 1 / normal[pivot, pivot] if normal[pivot, pivot] > 0 else 0.0
+        for a in range(pivot + 1, count + 1):
+            solution[a] = normal[a, pivot]
+        for a in range(pivot + 1, count + 1):
+            row = normal[a]
+            row[pivot] = factor = row[pivot] * inverse
+            for b in range(np.uint64(pivot + 1), np.uint64(min(a + 1, count))):
+                row[b] -= factor * solution[b]
+    for term in range(count - 1, -1, -1):
+        total = normal[count, term]
+        for later in range(term + 1, count):
+            total -= normal[later, term] * solution[later]
+        solution[term] = total
+
+
+@vectorised
+def _add_terms(space: Workspace, comparison: int, out: Row) -> None:
+    """Three terms a pass, since the loop is bound by loads and stores."""
+    values, rows, solution = space.values, space.terms.rows[comparison], space.terms.solution[comparison]
+    count = space.terms.counts[comparison]
+    a, b, offset, weight = values[0], values[rows[0]], f32(solution[count]), f32(solution[0])
+    for i in range(len(out)):
+        out[i] = offset * a[i] + weight * b[i]
+    for term in range(1, count, 3):
+        second, third = min(term + 1, count - 1), min(term + 2, count - 1)
+        a, b, c = values[rows[term]], values[rows[second]], values[rows[third]]
+        a_weight = f32(solution[term])
+        b_weight = f32(solution[second] if second > term else 0.0)
+        c_weight = f32(solution[third] if third > second else 0.0)
+        for i in range(len(out)):
+            out[i] += a_weight * a[i] + b_weight * b[i] + c_weight * c[i]
+
+
+@vectorised
+def compute_margins(space: Workspace, shape: int) -> None:
+    """From the terms' solution to the condition's margins, in `space.margins[2]`."""
+    first, second, joined = space.margins[0], space.margins[1], space.margins[2]
+    if comparison_count(shape) == 1:
+        _add_terms(space, 0, joined)
+        return
+    _add_terms(space, 0, first)
+    _add_terms(space, 1, second)
+    is_and = shape == Shape.AND.value
+    for i in range(len(joined)):
+        joined[i] = first[i] if (first[i] < second[i]) == is_and else second[i]
+
+
+@inner
+def spread_of(space: Workspace, comparison: int) -> float:
+    """The sum of the weighted terms' variances."""
+    spread = 0.0
+    for term in range(space.terms.counts[comparison]):
+        spread += space.terms.solution[comparison, term] ** 2 * space.moments[term, VARIANCE]
+    return spread if math.isfinite(spread) else math.inf
