@@ -10,7 +10,7 @@ from gpsearch.api.rules import RuleSource, load_rule
 from gpsearch.evaluation.layout import printable, table_text
 from gpsearch.features.catalogue import DESCRIPTIONS
 from gpsearch.features.explain import WordMatch, word_matches
-from gpsearch.features.rich import descriptions as rich
+from gpsearch.features.rich.descriptions import RICH_DESCRIPTIONS
 from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings
 from gpsearch.labels import NO_LABEL
 from gpsearch.pairs.model import Pairs
@@ -89,7 +89,7 @@ def explain(
 
 def _matcher(rule: Rule) -> Callable[[str, str, FeatureSettings], list[WordMatch]]:
     """The alignment where the rule rests on it, otherwise the matches behind the paper's `rel_h`."""
-    if rich.DESCRIPTIONS.keys().isdisjoint(features_of(rule)):
+    if RICH_DESCRIPTIONS.keys().isdisjoint(features_of(rule)):
         return word_matches
     from gpsearch.features.rich.explain import aligned_words
 
