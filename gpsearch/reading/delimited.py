@@ -15,6 +15,7 @@ from gpsearch.reading.sheet import ABSENT, Batch, Sheet
 
 HEADER_WITHIN_LINES = 50
 LONGEST_CELL = 10_000_000
+MOST_LACKING_CELLS = 200
 _BATCH_ROWS = 4096
 _BATCH_CELLS = 500_000
 _QUOTED = r'"(?:[^"]++|"")*+"'
@@ -150,6 +151,8 @@ class _Body:
         problem = f"{self._source}, line {line} has {len(row)} cells where the header has {self._width}"
         if any(map(str.strip, row[self._width :])):
             raise InputError(f"{problem}. Put quotes around each cell that holds {self._delimiter!r}.")
+        if self._width - len(row) > MOST_LACKING_CELLS:
+            raise InputError(f"{problem}. Complete the row, or remove it.")
         if len(row) < self._width:
             self._warn_once(problem, "so its last cells are read as empty, as in any other short row")
         return row[: self._width] + [ABSENT] * (self._width - len(row))

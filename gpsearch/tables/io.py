@@ -15,7 +15,7 @@ from gpsearch.reading.numbers import NumberReader
 from gpsearch.reading.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.reading.roles import LABEL_NAMES, SURE_NAMES, folded, is_unnamed
 from gpsearch.reading.sheet import listed
-from gpsearch.tables.layout import META_PREFIX
+from gpsearch.tables.layout import META_PREFIX, is_meta
 from gpsearch.tables.model import Table
 from gpsearch.tables.settings_file import (
     STAMP,
@@ -101,7 +101,7 @@ def concatenate(tables: Sequence[Table]) -> Table:
 
 def _check_feature_names(table: Table) -> None:
     for name in table.names:
-        if folded(name) in SURE_NAMES or name.casefold().startswith(META_PREFIX) or is_unnamed(name):
+        if folded(name) in SURE_NAMES or is_meta(name) or is_unnamed(name):
             raise InputError(
                 f"{table.source}: a saved table cannot have a feature called '{name}'. Rename it."
             )

@@ -38,8 +38,8 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout:
     rest = [column for column in range(len(names)) if column not in (roles.id, label)]
     rest = [column for column in rest if not _is_index_or_padding(sheet, column)]
     _check_names(sheet, [names[column] for column in rest], options)
-    meta = {_meta_name(names[it]): it for it in rest if names[it].casefold().startswith(META_PREFIX)}
-    features = {names[column]: column for column in rest if column not in meta.values()}
+    meta = {_meta_name(names[it]): it for it in rest if is_meta(names[it])}
+    features = {names[column]: column for column in rest if not is_meta(names[column])}
     words = [name for name, column in features.items() if _holds_words(_sample(sheet, column))]
     if len(words) == len(features) or (len(words) > 1 and STAMP not in meta):
         raise InputError(_neither(sheet, words))
@@ -48,6 +48,10 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout:
             "%s: %s holds text, so it is no feature.", sheet.source, listed(words)
         )
     return Layout(roles.id, label, features, {name: features.pop(name) for name in words} | meta)
+
+
+def is_meta(name: str) -> bool:
+    return name.casefold().startswith(META_PREFIX)
 
 
 def holds_numbers(sheet: Sheet, column: int) -> bool:

@@ -156,6 +156,7 @@ REFUSED = {
     "missing key": (SUPERGLUE + '{"premise": "a"}', "line 4 has no 'hypothesis'"),
     "ever new keys": ("".join(f'{{"k{n}": 1}}\n' for n in range(300)), "same names"),
     "half a character": ('{"premise": "\\ud83d", "hypothesis": "b"}', "line 1.*surrogate"),
+    "very short row": ("text,hypothesis," + ",".join(map(str, range(300))) + "\na,b\n", "line 2 has 2 cells"),
     "long text": (PAIR.format("a" * 100_001), "pair 1.*100,001 characters.*100,000"),
     "long cell": (f'text,hypothesis\n"{"a" * 200_000}",b\n', "line 2.*limit is 100,000"),
 }
