@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gpsearch.features.batch import make_batch
+from gpsearch.features.catalogue import DESCRIPTIONS
 from gpsearch.features.rich.descriptions import RICH_DESCRIPTIONS
 from gpsearch.features.rich.family import compute
 from gpsearch.features.settings import FeatureSettings
@@ -61,3 +64,8 @@ def test_the_supporting_sentence_is_found_at_the_end_of_a_long_text():
 def test_a_long_hypothesis_is_covered_by_its_copy():
     text = " ".join(f"Item {number} arrived." for number in range(5000))
     assert features_of([(text, text)])["cover_h"].item() == 1
+
+
+def test_the_manual_gives_every_features_meaning():
+    manual = (Path(__file__).parents[3] / "docs" / "features.md").read_text(encoding="utf-8")
+    assert [name for name, meaning in DESCRIPTIONS.items() if f"| `{name}` | {meaning} |" not in manual] == []
