@@ -21,13 +21,26 @@ from gpsearch.workers import ALL_CORES, run_tasks
 
 DECIMALS = 6
 """As many as a table's file holds, so that a written table equals a computed one."""
-CHUNK_CHARACTERS = 32_000_000
+CHUNK_CHARACTERS = 16_000_000
 """Bounds memory. Large, because each chunk describes its vocabulary afresh."""
 WORKER_CHARACTERS = 4_000_000
 """Less text than this would not repay a worker's start."""
 _CHARACTERS_PER_PAIR = 40  # What a pair costs beyond its length.
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The word caches hold no cycles, yet searching them for some would take a quarter of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def compute_table(
     pairs: Pairs, names: Sequence[str], settings: FeatureSettings = DEFAULT_SETTINGS, jobs: int = 1
 ) -> Table:
@@ -60,18 +73,6 @@ def _chunks(pairs: Pairs, jobs: int) -> list[slice]:
         return [slice(None)]
     cuts = np.searchsorted(ends, np.linspace(0, total, count + 1), side="right")
     return [slice(start, end) for start, end in pairwise(cuts) if start < end]
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """The word caches hold no cycles, yet searching them for some would take a quarter of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @_collector_paused()

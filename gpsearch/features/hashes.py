@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from hashlib import blake2b
 
-_SPACES = b" \t\n\r\v\f"
-_QUOTES = b"\"'`"
+_LOWER_CASE = bytes(range(256)).lower()
+_IGNORED = b" \t\n\r\v\f\"'`"
 _CURLY_QUOTES = "‘’“”"
 
 
@@ -22,7 +22,7 @@ def hash_pairs(texts: Sequence[str], hypotheses: Sequence[str]) -> tuple[list[st
 
 def _essence(text: str) -> bytes:
     if not text.isascii():
-        text = "".join(unicodedata.normalize("NFKC", text).split())
+        text = "".join(unicodedata.normalize("NFKC", text).casefold().split())
         for quote in _CURLY_QUOTES:
             text = text.replace(quote, "")
-    return text.casefold().encode(errors="surrogatepass").translate(None, _SPACES + _QUOTES)
+    return text.encode(errors="surrogatepass").translate(_LOWER_CASE, _IGNORED)

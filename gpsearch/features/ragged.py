@@ -34,10 +34,7 @@ class Ragged(NamedTuple):
         return np.repeat(np.arange(self.row_count, dtype=np.int32), self.lengths())
 
     def take(self, rows: Ints) -> "Ragged":
-        offsets = offsets_of(self.lengths()[rows])
-        values = np.empty(offsets[-1], self.values.dtype)
-        _copy_rows(self.offsets, self.values, rows.astype(np.int32, copy=False), values)
-        return Ragged(offsets, values)
+        return Ragged(np.arange(len(rows) + 1), rows).through(self)
 
     def where(self, keep: Flags) -> "Ragged":
         """The same rows, with only the values under this mask."""
@@ -45,15 +42,28 @@ class Ragged(NamedTuple):
 
     def through(self, links: "Ragged") -> "Ragged":
         """The same rows, with each value replaced by its row of `links`."""
-        reached = links.take(self.values)
-        return Ragged(reached.offsets[self.offsets], reached.values)
+        rows = self.values.astype(np.int32, copy=False)
+        offsets = np.zeros(len(self.offsets), np.int64)
+        _add_lengths(self.offsets, rows, links.offsets[:-1], links.offsets[1:], offsets)
+        values = np.empty(offsets[-1], links.values.dtype)
+        _copy_rows(rows, links.offsets[:-1], links.offsets[1:], links.values, values)
+        return Ragged(offsets, values)
+
+
+@njit(cache=True, nogil=True, boundscheck=True)
+def _add_lengths(offsets: Ints, rows: Ints, starts: Ints, ends: Ints, totals: Ints) -> None:
+    total = 0
+    for owner in range(len(offsets) - 1):
+        for position in range(offsets[owner], offsets[owner + 1]):
+            total += ends[rows[position]] - starts[rows[position]]
+        totals[owner + 1] = total
 
 
 @njit(cache=True, nogil=True)
-def _copy_rows(offsets: Ints, values: Ints, rows: Ints, copy: Ints) -> None:
+def _copy_rows(rows: Ints, starts: Ints, ends: Ints, values: Ints, copy: Ints) -> None:
     filled = 0
     for row in rows:
-        for position in range(offsets[row], offsets[row + 1]):
+        for position in range(starts[row], ends[row]):
             copy[filled] = values[position]
             filled += 1
 

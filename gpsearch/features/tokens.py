@@ -1,5 +1,6 @@
 """The tokeniser's rules: text between spaces -> tokens, and neighbouring tokens -> quantities."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -28,6 +29,8 @@ _IRREGULAR_NEGATIVES = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _CONTROLS = "".join(map(chr, [*range(0x20), *range(0x7F, 0xA0)]))
 _PLAIN_MARKS = str.maketrans("‘’ʼ`´“”„‐‑−" + _CONTROLS, "'''''\"\"\"---" + " " * len(_CONTROLS))
 
+_PLAIN_WORD = re.compile(r"""(["(]*)([A-Za-z]{2,})((?:'s)?[,.;:")]*)""")
+"""Most chunks are one word with some punctuation, and need not go through `_TOKEN`."""
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}]")
 _NEGATIVE = regex.compile(r"(?i)(?:\b(ca|wo|sha|ai))?(n't)\b|\b(can)(not)\b")
 _LETTER = r"[\p{L}\p{M}\p{N}]"
@@ -51,13 +54,15 @@ _TOKEN = regex.compile(
 )
 
 
-@lru_cache(maxsize=CACHED_WORDS)
 def split_chunk(chunk: str) -> tuple[Token, ...]:
     """The tokens of a stretch of text. Those of a chunk never depend on the chunks around it."""
-    if _is_plain_word(chunk):
-        return (_token(chunk, "word"),)
-    if chunk[-1] in ",." and _is_plain_word(chunk[:-1]):
-        return _token(chunk[:-1], "word"), _token(chunk[-1], "punctuation")
+    before, word, after = plain.groups() if (plain := _PLAIN_WORD.fullmatch(chunk)) else ("", "", "")
+    if not word or word.lower() in _SPECIAL_WORDS:
+        return split_by_pattern(chunk)
+    return (*_split_affix(before), _token(word, "word"), *_split_affix(after))
+
+
+def split_by_pattern(chunk: str) -> tuple[Token, ...]:
     if not (chunk.isascii() and chunk.isprintable() and "`" not in chunk):
         chunk = unicodedata.normalize("NFKC", _INVISIBLE.sub("", chunk).translate(_PLAIN_MARKS))
     if "'" in chunk or "cannot" in chunk.lower():
@@ -86,9 +91,9 @@ def _merge(tokens: Sequence[Token], read: Callable[[int], Reading | None]) -> tu
     return tuple(merged)
 
 
-def _is_plain_word(text: str) -> bool:
-    """Most words are, and need no pattern."""
-    return text.isascii() and text.isalpha() and len(text) > 1 and text.lower() not in _SPECIAL_WORDS
+@lru_cache(maxsize=CACHED_WORDS)
+def _split_affix(affix: str) -> tuple[Token, ...]:
+    return split_by_pattern(affix)
 
 
 def _detach_negative(match: regex.Match[str]) -> str:

@@ -31,8 +31,11 @@ OTHER_RELATIONS = (
 )
 
 
+chunk_tokens = cache(split_chunk)
+
+
 def tokenise(text):
-    tokens = [token for chunk in text.split() for token in split_chunk(chunk)]
+    tokens = [token for chunk in text.split() for token in chunk_tokens(chunk)]
     merged, start = [], 0
     while start < len(tokens):
         end = run_end(tokens, start)

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gpsearch.features.scanning import scan, tokenise
+from gpsearch.features.tokens import split_by_pattern, split_chunk
 from gpsearch.features.words import is_content
 from tests.features import reference
 
@@ -105,6 +106,12 @@ def test_a_number_in_words_equals_its_digits(number):
 )
 def test_any_date_takes_the_papers_form(day, layout):
     assert norms(day.strftime(layout)) == [f"{day:%B} {day.day}, {day.year} CE"]
+
+
+@pytest.mark.parametrize("word", ["dog", "Mr", "cannot", "A", "Sept", "ten", "co"])
+def test_the_shortcut_for_plain_words_changes_no_token(word):
+    for chunk in (start + word + end for start in ("", '("') for end in ("", ".", "'s", "'s.", '.")', "..")):
+        assert split_chunk(chunk) == split_by_pattern(chunk)
 
 
 def test_abbreviations_end_no_sentence():
