@@ -22,6 +22,7 @@ from gpsearch.rules.training import labelled_rows
 from gpsearch.sources import from_columns, read_data
 from gpsearch.tables.io import numeric_column
 from gpsearch.tables.model import PAIR_HASH, TEXT_HASH, Table
+from gpsearch.workers import Workers
 
 ALL = "all"
 _PAIRS_WORTH_MENTIONING = 20_000
@@ -60,6 +61,7 @@ class Dataset:
         settings: FeatureSettings | None = None,
         jobs: int = 1,
     ) -> None:
+        Workers(jobs)  # Refuses a bad number now, however small the data.
         self.data = read(source, options)
         self.settings = settings
         self.jobs = jobs

@@ -13,13 +13,12 @@ from gpsearch.api.folders import joined_pairs, write_report
 from gpsearch.api.outputs import existing_path
 from gpsearch.api.rules import RuleSource, load_rules
 from gpsearch.api.runs import Run, scored_run
-from gpsearch.errors import InputError, suggestion
+from gpsearch.errors import InputError
 from gpsearch.features.settings import FeatureSettings
 from gpsearch.labels import ways_of
 from gpsearch.pairs.model import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.rules.rule import Rule
-from gpsearch.rules.structure import features_of
 from gpsearch.rules.training import seen_in_training
 from gpsearch.rules.tuning import fitting_rows
 from gpsearch.search.folder import RunFolder
@@ -67,8 +66,9 @@ def evolve(
     with cluster(scheduler):
         data = _prepare(sources, test, features, ways, settings, options, jobs)
         wanted = replace(wanted, starts=_starts(start, data.train))
-        from gpsearch.search.run import search
+        from gpsearch.search.run import check_search, search
 
+        check_search(data.train, wanted)
         announce_compilation()
         folder = None
         if output is not None:
@@ -148,11 +148,6 @@ def _prepare(
 def _starts(start: RuleSource | Sequence[RuleSource], train: Table) -> tuple[str, ...]:
     rules = load_rules([start] if isinstance(start, Rule | str | Path) else start, Dataset(train), None)
     for rule in rules:
-        if missing := [name for name in features_of(rule) if name not in train.names]:
-            raise InputError(
-                f"--start: {rule.name} uses '{missing[0]}', which is not among the features searched."
-                f"{suggestion(missing[0], train.names)} Add it to --features, or start from another rule."
-            )
         if seen := seen_in_training(rule, train):
             logging.getLogger("gpsearch").warning(
                 f"--start: {rule.name} was trained on {seen:,} of these pairs, so the estimate on new data "

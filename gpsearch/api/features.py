@@ -23,7 +23,7 @@ def compute_features(
     scheduler: str | None = None,
 ) -> Table:
     """A row of features for each pair. With `output`, also a CSV with its settings file beside it."""
-    path = None if output is None else prepare_output(output, pairs)
+    path = None if output is None else prepare_output(output, pairs, settings)
     with cluster(scheduler):
         dataset = Dataset(pairs, options, settings, jobs)
         dataset.pairs("computing features")

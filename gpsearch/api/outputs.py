@@ -1,9 +1,11 @@
 """Checking where a result will go, before the work that makes it."""
 
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
 from gpsearch.errors import InputError
+from gpsearch.features.settings import FeatureSettings, UserFile
 
 RESULTS = Path("results")
 
@@ -14,11 +16,16 @@ def prepare_output(output: str | Path, *inputs: object) -> Path:
     if path.exists():
         if not path.is_file():
             raise InputError(f"Cannot write to {path}: it is a folder or a device. Name a file.")
-        for source in filter(None, map(existing_path, inputs)):
+        for source in filter(None, map(existing_path, [*inputs, *_files_of_settings(inputs)])):
             if any(map(source.samefile, [path, *path.resolve().parents])) and not _is_result(path, source):
                 raise InputError(f"Writing {path} would overwrite the input {source}. Name another file.")
     path.parent.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def _files_of_settings(inputs: Iterable[object]) -> list[str]:
+    sources = [it for given in inputs if isinstance(given, FeatureSettings) for it in vars(given).values()]
+    return [source.path for source in sources if isinstance(source, UserFile)]
 
 
 def _is_result(path: Path, source: Path) -> bool:

@@ -76,7 +76,7 @@ def retune(
     jobs: int = 1,
 ) -> Rule:
     """The rule with its constants fitted on `train`, for `accuracy` or `f1`; saved as JSON to `output`."""
-    path = None if output is None else prepare_output(output, train, rule_file(rule))
+    path = None if output is None else prepare_output(output, train, rule_file(rule), settings)
     dataset = Dataset(train, options, settings, jobs)
     [start] = load_rules([rule], dataset, ways)
     tuned = start

@@ -70,7 +70,11 @@ def predict(
     topics = existing_path(data)
     if submission is not None and not (topics and topics.is_dir()):
         raise InputError("--submission needs a folder of RTE-6 or RTE-7 topics as the data.")
-    paths = [prepare_output(path, data, rule_file(rule)).resolve() for path in (output, submission) if path]
+    paths = [
+        prepare_output(path, data, rule_file(rule), settings).resolve()
+        for path in (output, submission)
+        if path
+    ]
     if len(set(paths)) < len(paths):
         raise InputError("-o and --submission name the same file.")
     [table] = Dataset(data, options, settings, jobs).tables_for([loaded])

@@ -11,6 +11,7 @@ from gpsearch.cli.parsing import Parser
 from gpsearch.errors import InputError
 
 FAILED, BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 1, 2, 130, 141
+_BAD_PATHS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError)
 
 _EXAMPLES = """examples:
   gpsearch demo
@@ -50,7 +51,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BROKEN_PIPE
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}." if error.filename else error.strerror or error
-        return _fail(f"error: {cause}", FAILED)
+        return _fail(f"error: {cause}", BAD_INPUT if isinstance(error, _BAD_PATHS) else FAILED)
     except MemoryError:
         return _fail("error: out of memory. Try fewer --jobs or fewer --features.", FAILED)
     return 0

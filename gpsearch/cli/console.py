@@ -21,7 +21,7 @@ class Result(Protocol):
 
 
 def show(result: Result, as_json: bool) -> None:
-    print(json.dumps(result.to_json(), indent=2) if as_json else result)
+    print(json.dumps(result.to_json(), indent=2) if as_json else result, flush=True)
 
 
 def say(message: str, end: str = "\n") -> None:

@@ -3,6 +3,8 @@
 import json
 import shlex
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import gpsearch
@@ -110,11 +112,8 @@ def evolve(arguments: Namespace) -> None:
     """
     from gpsearch.api.outputs import fresh_run_folder
 
-    output = arguments.output
-    if output is None:
-        output = fresh_run_folder(Path(arguments.train[0]).stem or "run")
-        say(f"The run goes to {output}.")
-    with ProgressLine() as progress:
+    output = arguments.output or fresh_run_folder(Path(arguments.train[0]).stem or "run")
+    with _searching(output, arguments) as progress:
         run = gpsearch.evolve(
             arguments.train,
             output,
@@ -132,12 +131,12 @@ def evolve(arguments: Namespace) -> None:
             on_progress=progress,
             **options.data_keywords(arguments),
         )
-    _conclude(run, arguments)
+    _conclude(run, output, arguments)
 
 
 def resume(arguments: Namespace) -> None:
     """Finish a run that was stopped, or extend one."""
-    with ProgressLine() as progress:
+    with _searching(arguments.run, arguments) as progress:
         run = gpsearch.resume(
             arguments.run,
             time=arguments.time,
@@ -147,7 +146,7 @@ def resume(arguments: Namespace) -> None:
             scheduler=arguments.scheduler,
             on_progress=progress,
         )
-    _conclude(run, arguments)
+    _conclude(run, arguments.run, arguments)
 
 
 def front(arguments: Namespace) -> None:
@@ -166,10 +165,30 @@ def report(arguments: Namespace) -> None:
     print(gpsearch.write_report(arguments.run, options=options.read_options(arguments)))
 
 
-def _conclude(run: "gpsearch.Run", arguments: Namespace) -> None:
+@contextmanager
+def _searching(folder: str | Path, arguments: Namespace) -> Iterator[ProgressLine]:
+    """Shows progress, and gives an interrupt the command that carries on, if anything has been saved."""
+    from gpsearch.search.folder import RunFolder
+
+    try:
+        with ProgressLine() as progress:
+            yield progress
+    except KeyboardInterrupt:
+        if not RunFolder(Path(folder)).checkpoint_path.exists():
+            raise
+        raise _stopped(folder, arguments) from None
+
+
+def _conclude(run: "gpsearch.Run", folder: str | Path, arguments: Namespace) -> None:
     show(run, arguments.json)
-    folder = shlex.quote(str(run.folder))
     if not run.finished:
-        on_cluster = f" --scheduler {shlex.quote(arguments.scheduler)}" if arguments.scheduler else ""
-        raise KeyboardInterrupt(f"stopped and saved. To carry on: gpsearch resume {folder}{on_cluster}")
-    say(f"\nSaved in {folder}, with report.html. 'gpsearch front {folder}' lists every size.")
+        raise _stopped(folder, arguments)
+    quoted = shlex.quote(str(folder))
+    say(f"\nSaved in {quoted}, with report.html. To see every size: gpsearch front {quoted}")
+
+
+def _stopped(folder: str | Path, arguments: Namespace) -> KeyboardInterrupt:
+    words = ["gpsearch", "resume", str(folder)]
+    if arguments.scheduler:
+        words += ["--scheduler", arguments.scheduler]
+    return KeyboardInterrupt(f"stopped and saved. To carry on: {shlex.join(words)}")
