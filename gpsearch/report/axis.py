@@ -60,7 +60,8 @@ class Axis:
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
         values = [step * n for n in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
-        return [(float(self.percent(value)), _tick_text(value, step) + self.unit) for value in values]
+        plain = 1e-3 <= max(-self.low, self.high) < 1e5
+        return [(float(self.percent(value)), _tick_text(value, step, plain) + self.unit) for value in values]
 
 
 def _finite(values: ArrayLike) -> Floats:
@@ -69,9 +70,9 @@ def _finite(values: ArrayLike) -> Floats:
     return finite if len(finite) else np.zeros(1)
 
 
-def _tick_text(value: float, step: float) -> str:
+def _tick_text(value: float, step: float, plain: bool) -> str:
     decimals = -math.floor(math.log10(step) + 1e-9)
-    if -3 <= decimals <= 4 or not value:
+    if plain or not value:
         text = f"{value:.{max(decimals, 0) if value else 0}f}"
     else:
         text = np.format_float_scientific(value, precision=12, trim="-", exp_digits=1).replace("+", "")

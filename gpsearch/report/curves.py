@@ -6,6 +6,7 @@ import numpy as np
 
 from gpsearch.report.axis import Axis
 from gpsearch.report.chart import Chart, Key
+from gpsearch.rules.evaluate import Floats
 from gpsearch.search.outcome import Moment, Outcome
 from gpsearch.search.settings import SearchSettings
 
@@ -15,6 +16,7 @@ _CHOSEN = Key("the chosen size", "marker")
 _METRIC_NAMES = {"balanced-accuracy": "Balanced accuracy", "f1": "F1", "macro-f1": "Macro-F1"}
 _TIME_UNITS = (("Hours", 3600), ("Minutes", 60))
 _MOST_MARKED_MOMENTS = 20
+_LEAST_REACH = 0.02
 
 
 def metric_name(settings: SearchSettings) -> str:
@@ -30,7 +32,7 @@ def front_chart(outcome: Outcome) -> Chart:
     metric = metric_name(outcome.summary.settings)
     chart = Chart(
         Axis.over("Size (nodes)", sizes, least_step=1),
-        Axis.over(metric, [training, held_out], unit="%", least_step=1),
+        Axis.over(metric, _in_proportion(np.append(training, held_out)), unit="%", least_step=1),
         f"{metric} of the best rule of each size",
     )
     for entry in outcome.front:
@@ -57,8 +59,13 @@ def progress_charts(history: Sequence[Moment]) -> list[Chart]:
     ):
         losses = np.array(recorded, dtype=float)
         if (known := np.isfinite(losses)).any():
-            chart = Chart(time, Axis.over(title, losses), f"{title} over time")
+            chart = Chart(time, Axis.over(title, _in_proportion(losses)), f"{title} over time")
             drawn = key if known.sum() <= _MOST_MARKED_MOMENTS else key._replace(shape=None)
             chart.series(seconds[known] / length, losses[known], drawn)
             charts.append(chart)
     return charts
+
+
+def _in_proportion(values: Floats) -> Floats:
+    """With room either side of the middle, so that an axis over them shows a tiny change as flat."""
+    return np.append(values, np.nanmedian(values) * np.array([1 - _LEAST_REACH, 1 + _LEAST_REACH]))

@@ -1,12 +1,11 @@
 """Putting the report together."""
 
-from __future__ import annotations
-
 import math
 import shlex
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -25,20 +24,26 @@ from gpsearch.report.typeset import MINUS, condition_html
 from gpsearch.rules.printer import VALUE_DIGITS, is_bare_condition
 from gpsearch.rules.structure import features_of, size
 from gpsearch.rules.training import labelled_rows, seen_in_training
+from gpsearch.search.folder import RunFolder
 from gpsearch.search.outcome import Outcome
 from gpsearch.tables.model import Table
-
-if TYPE_CHECKING:
-    from gpsearch.search.folder import RunFolder
 
 REPORT_FILE = "report.html"
 
 
 def write_report(folder: RunFolder, pairs: Pairs | None = None) -> Path:
     """Writes the run's report into its folder. `pairs` are as for `render_report`."""
-    page = render_report(folder.outcome(), folder.train_table(), folder.test_table(), pairs, str(folder.path))
+    train, test = _named(folder.train_table(), folder.unchanged_sources()), folder.test_table()
+    if test is not None:
+        test = _named(test, [folder.unchanged_test_source()])
+    page = render_report(folder.outcome(), train, test, pairs, str(folder.path))
     write_text(path := folder.path / REPORT_FILE, page)
     return path
+
+
+def _named(table: Table, files: Sequence[Path | None]) -> Table:
+    """Readers know the data by the user's files, not by the run's copy."""
+    return replace(table, source=", ".join(file.name for file in files if file) or table.source)
 
 
 def render_report(outcome: Outcome, train: Table, test: Table | None, pairs: Pairs | None, name: str) -> str:
@@ -76,8 +81,8 @@ def render_report(outcome: Outcome, train: Table, test: Table | None, pairs: Pai
             mistakes=confident_mistakes(judged, pairs),
             front=front_chart(outcome),
             progress=progress_charts(outcome.history),
-            command=evolve_words(outcome),
-            settings=list(further_settings(outcome)),
+            command=evolve_words(outcome, name),
+            settings=further_settings(outcome),
         )
     )
     # A path or a JSON string can hold a lone surrogate, which no file can.

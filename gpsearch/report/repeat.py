@@ -1,44 +1,55 @@
 """What it takes to repeat a run."""
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any
 
-from gpsearch.features.catalogue import GROUPS
-from gpsearch.rules.structure import rule_ways
 from gpsearch.search.outcome import Outcome
 from gpsearch.search.settings import SearchSettings
 
 _DEFAULTS = SearchSettings()
 
 
-def evolve_words(outcome: Outcome) -> list[str]:
-    """The command, an option at a time, quoted for a shell."""
+def evolve_words(outcome: Outcome, run: str) -> list[str]:
+    """The command, an option at a time, quoted for a shell.
+
+    It reads the run's own table, which has just the features, labels and feature settings that were searched.
+    """
     summary, settings = outcome.summary, outcome.summary.settings
-    groups = {names: group for group, names in GROUPS.items()}
     options = [
         ("--seed", settings.seed),
         ("--generations", summary.generations),
         ("--islands", settings.islands),
-        ("--ways", rule_ways(outcome.rule)),
         ("--metric", settings.metric),
         *([("--max-size", settings.max_size)] if settings.max_size else []),
         *(("--start", start) for start in settings.starts),
-        ("--features", groups.get(summary.features, ",".join(summary.features))),
     ]
-    return ["gpsearch evolve TRAIN", *(shlex.join([option, str(value)]) for option, value in options)]
+    command = shlex.join(["gpsearch", "evolve", str(PurePath(run, "train.csv"))])
+    return [command, *(shlex.join([option, str(value)]) for option, value in options)]
 
 
-def further_settings(outcome: Outcome) -> Iterator[tuple[str, str]]:
-    """The name and value of each setting that the command leaves out."""
-    for name in ("operators", "fit_constants", "max_rows"):
-        if (value := getattr(outcome.summary.settings, name)) != getattr(_DEFAULTS, name):
-            yield f"Search setting: {name}", _text(value)
-    for name, value in (outcome.rule.settings or {}).items():
-        yield f"Feature setting: {name}", _text(value)
+def further_settings(outcome: Outcome) -> dict[str, str]:
+    """What the command leaves unsaid, under its heading."""
+    summary = outcome.summary
+    python_only = {
+        name: value
+        for name in ("operators", "fit_constants", "max_rows")
+        if (value := getattr(summary.settings, name)) != getattr(_DEFAULTS, name)
+    }
+    groups = {
+        "Features": summary.features,
+        "Feature settings": outcome.rule.settings,
+        "Search settings made in Python": python_only,
+        "Environment": summary.environment,
+    }
+    return {heading: _text(group) for heading, group in groups.items() if group}
 
 
-def _text(value: Any) -> str:
+def _text(value: Mapping[str, Any] | tuple[str, ...]) -> str:
     if isinstance(value, Mapping):
-        return ", ".join(f"{name}={part}" for name, part in value.items())
-    return ", ".join(value) if isinstance(value, tuple) else str(value)
+        return ", ".join(
+            f"{name} ({_text(part)})" if isinstance(part, Mapping | tuple) else f"{name} {part}"
+            for name, part in value.items()
+        )
+    return ", ".join(value)

@@ -135,17 +135,17 @@ def test_scoring_is_two_way_where_the_rule_or_the_labels_are(rule, labels):
 
 
 def test_the_command_carries_every_setting_through_a_shell():
-    outcome = outcome_of(table := random_table(names=("a", "it's")), "a > 0.5")
+    outcome = outcome_of(table := random_table(), "a > 0.5")
     settings = SearchSettings(seed=9, metric="f1", max_size=11, islands=3, starts=("a > 1",), max_rows=500)
     outcome = replace(
         outcome,
         rule=replace(outcome.rule, settings={"tagger": "none"}),
         summary=replace(outcome.summary, settings=settings),
     )
-    repeat = part(page_of(outcome, table), "repeat")
+    repeat = part(page_of(outcome, table, name="it's"), "repeat")
     assert shlex.split(words(repeat.find("pre"))) == shlex.split(
-        "gpsearch evolve TRAIN --seed 9 --generations 20 --islands 3 --ways 2 --metric f1 --max-size 11 "
-        """--start 'a > 1' --features "a,it's" """
+        """gpsearch evolve "it's/train.csv" --seed 9 --generations 20 --islands 3 --metric f1 """
+        "--max-size 11 --start 'a > 1'"
     )
     assert "max_rows 500" in words(repeat) and "tagger none" in words(repeat)
 
