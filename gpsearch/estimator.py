@@ -28,6 +28,10 @@ from gpsearch.tables.model import Table
 
 DEFAULT_GENERATIONS = 200
 _FAR = float(np.finfo(np.float32).max)
+_NOT_PAIRS = (
+    "X must hold a text and a hypothesis in each row. For a dataframe, name their columns with text_column "
+    "and hypothesis_column."
+)
 
 
 class FeatureArray(np.ndarray):
@@ -97,12 +101,11 @@ class PairFeatures(TransformerMixin, BaseEstimator):
             roles = find_roles(list(map(str, names)), options, "X")
             if roles.text is not None and roles.hypothesis is not None:
                 return {"text": X[names[roles.text]], "hypothesis": X[names[roles.hypothesis]]}
+            if roles.text is not None or roles.hypothesis is not None:
+                raise InputError(_NOT_PAIRS)
         rows = np.asarray(X, dtype=object)
         if rows.ndim != 2 or rows.shape[1] != 2:
-            raise InputError(
-                f"X must hold a text and a hypothesis in each row, but its shape is {rows.shape}. "
-                "For a dataframe, name those with text_column and hypothesis_column."
-            )
+            raise InputError(_NOT_PAIRS)
         return {"text": rows[:, 0], "hypothesis": rows[:, 1]}
 
     def __sklearn_tags__(self) -> Tags:
