@@ -57,7 +57,7 @@ def load_checkpoint(path: Path) -> Checkpoint:
         require_known_format(record, path)
         del record["format"]
         state = record["state"]
-        parts = {
+        parts: dict[str, Any] = {
             "settings": settings_from(record["settings"]),
             "budget": Budget(**record["budget"]),
             "state": Archipelago(**state | {"islands": _islands(state["islands"], archive)}),
@@ -79,7 +79,7 @@ def _islands(records: list[dict[str, Any]], archive: Any) -> tuple[Island, ...]:
     fronts = (chromosomes.take(np.arange(start, end)) for start, end in pairwise(ends))
     islands = []
     for record in records:
-        parts = {
+        parts: dict[str, Any] = {
             "order": tuple(record["order"]),
             "fronts": {(clause, Shape(shape)): next(fronts) for clause, shape, _ in record["fronts"]},
             "validation": np.array(record["validation"]),

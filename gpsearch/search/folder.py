@@ -124,7 +124,9 @@ class RunFolder:
 
     def outcome(self) -> Outcome:
         with self._record(_SUMMARY) as record:
-            summary = Summary(**own_fields(Summary, record) | {"settings": settings_from(record["settings"])})
+            summary = Summary(
+                **own_fields(Summary, {**record, "settings": settings_from(record["settings"])})
+            )
             estimate = record["estimate"] and Estimate(**record["estimate"])
             history = tuple(Moment(**moment) for moment in record["history"])
         saved = load_rule(self.rule_path)

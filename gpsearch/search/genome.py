@@ -8,7 +8,7 @@ A gene whose root is a constant is silent.
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,15 +48,12 @@ class Population(NamedTuple):
     """The penalised logistic loss in nats; infinite where the chromosome makes no valid formula."""
     sizes: NDArray[np.int64]
 
+    @property
+    def arrays(self) -> tuple[NDArray[Any], ...]:
+        return cast(tuple[NDArray[Any], ...], self)
+
     def take(self, individuals: NDArray[Any] | Sequence[int]) -> "Population":
-        return Population(*(array.take(individuals, axis=0) for array in self))
-
-    def copy(self) -> "Population":
-        return Population(*(array.copy() for array in self))
-
-    def put(self, places: NDArray[Any] | Sequence[int], others: "Population") -> None:
-        for array, values in zip(self, others, strict=True):
-            array[places] = values
+        return Population(*(array.take(individuals, axis=0) for array in self.arrays))
 
     def fitness(self, charge: float) -> NDArray[np.float64]:
         """Lower is better. `charge` is the loss that a node must save to earn its place."""

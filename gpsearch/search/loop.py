@@ -21,5 +21,5 @@ def evolve(
         population = toolbox.evaluate(offspring, habitat)
         keep_best_of_each_size(population, best)
         elite = int(np.argmin(best.fitness(habitat.charge)))
-        for array, elites in zip(population, best, strict=True):
+        for array, elites in zip(population.arrays, best.arrays, strict=True):
             array[0] = elites[elite]

@@ -4,9 +4,11 @@ import hashlib
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from deap.base import Toolbox
+from numpy.typing import NDArray
 
 from gpsearch.errors import InputError
 from gpsearch.search.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
@@ -85,8 +87,9 @@ def resume(
 
 def _digest(table: Table, task: Task) -> str:
     digest = hashlib.sha256(repr((table.names, task.labels)).encode())
-    for array in (task.classes, task.groups, *table.values.T):
-        digest.update(np.ascontiguousarray(array + 0))  # adding 0 makes -0.0 and 0.0 alike
+    arrays: list[NDArray[Any]] = [task.classes, task.groups, *table.values.T]
+    for array in arrays:
+        digest.update((array + 0).tobytes())  # adding 0 makes -0.0 and 0.0 alike
     return digest.hexdigest()
 
 

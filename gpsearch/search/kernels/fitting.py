@@ -13,7 +13,7 @@ from gpsearch.search.kernels.expression import (
     lay_out,
     list_terms,
 )
-from gpsearch.search.kernels.jit import inner, kernel, vectorised
+from gpsearch.search.kernels.jit import NO, YES, ZERO, inner, kernel, vectorised
 from gpsearch.search.kernels.loss import calibrate, penalised, ridge_at, total_loss
 from gpsearch.search.kernels.regression import anchor_at_margins, compute_margins
 from gpsearch.search.kernels.scoring import load_weights, weigh_terms
@@ -33,7 +33,7 @@ def express(population: Population, individual: int, shape: int, space: Workspac
     compute_terms(population, individual, shape, space)
     load_weights(population, individual, shape, space)
     compute_margins(space, shape)
-    spread = weigh_terms(space, shape, np.bool_(False), np.bool_(False))
+    spread = weigh_terms(space, shape, NO, NO)
     loss = total_loss(space.margins[2], space.signs, space.pairs, np.float32(1), np.float32(0))
     if not math.isfinite(loss + spread):
         return math.inf, 1.0
@@ -45,7 +45,7 @@ def store_calibration(population: Population, shape: int, space: Workspace) -> N
     """Write into each chromosome the scale and threshold that scoring found for its evolved weights."""
     for individual in range(len(population.losses)):
         express(population, individual, shape, space)
-        spread = weigh_terms(space, shape, np.bool_(False), np.bool_(False))
+        spread = weigh_terms(space, shape, NO, NO)
         _, scale, offset = calibrate(space.margins[2], space.signs, space.pairs, spread)
         for gene in range(population.weights.shape[1]):
             population.weights[individual, gene] *= scale
@@ -72,16 +72,16 @@ def newton_step(
     for comparison in range(comparison_count(shape) if move_constants else 0):
         _add_slopes(population, individual, comparison, space)
     before = population.losses[individual]
-    _blend(saved, np.int64(0), population, individual, 1.0)
-    if weigh_terms(space, shape, np.bool_(True), np.bool_(False)) < math.inf:
+    _blend(saved, ZERO, population, individual, 1.0)
+    if weigh_terms(space, shape, YES, NO) < math.inf:
         _store_solution(population, individual, shape, space)
         for _ in range(_HALVINGS):
             loss, ridge = express(population, individual, shape, space)
             if loss < before:
                 population.losses[individual] = loss
                 return loss, ridge
-            _blend(population, individual, saved, np.int64(0), 0.6)
-    _blend(population, individual, saved, np.int64(0), 1.0)
+            _blend(population, individual, saved, ZERO, 0.6)
+    _blend(population, individual, saved, ZERO, 1.0)
     return express(population, individual, shape, space)
 
 
@@ -98,7 +98,7 @@ def fit_constants(
     for individual in range(len(population.losses)):
         loss, ridge = express(population, individual, shape, space)
         population.losses[individual] = loss
-        move_constants = np.bool_(True)
+        move_constants = YES
         for _ in range(most_steps if loss < math.inf else 0):
             anchor_at_margins(space, shape, ridge)
             before = loss
@@ -106,7 +106,7 @@ def fit_constants(
             if before - loss < least_gain:
                 if not move_constants or loss < before:
                     break
-                move_constants = np.bool_(False)  # a kink defeated the step; the weights may still gain
+                move_constants = NO  # a kink defeated the step; the weights may still gain
 
 
 @inner

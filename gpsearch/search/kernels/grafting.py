@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from gpsearch.search.genome import CONSTANT, FIRST_FEATURE, Alphabet, Population, silent_population
 from gpsearch.search.kernels.chance import Dice, bell, below, uniform
 from gpsearch.search.kernels.expression import Symbols, arity
-from gpsearch.search.kernels.jit import inner
+from gpsearch.search.kernels.jit import ONE, ZERO, inner
 from gpsearch.search.kernels.workspace import Row
 
 
@@ -62,11 +62,11 @@ def graft(
 ) -> None:
     """Put a new operator over one node. Its other operand is a part of the donor, or a new terminal."""
     length, fresh = len(symbols), nursery.genes.symbols[0, 2]
-    old = _pick_node(_link(nursery, np.int64(0)), dice)
+    old = _pick_node(_link(nursery, ZERO), dice)
     new = 2 * length
     fresh[0] = alphabet.operators[below(dice, len(alphabet.operators))]
-    write_symbol(fresh, nursery.genes.constants[0, 2], np.int64(1), 0.0, alphabet, dice)
-    other = length + _pick_node(_link(nursery, np.int64(1)), dice) if use_donor else new + 1
+    write_symbol(fresh, nursery.genes.constants[0, 2], ONE, 0.0, alphabet, dice)
+    other = length + _pick_node(_link(nursery, ONE), dice) if use_donor else new + 1
     side = below(dice, arity(fresh[0]))
     root = _substitute(nursery, old, new)
     nursery.children[new, side], nursery.children[new, 1 - side] = old, other
@@ -76,7 +76,7 @@ def graft(
 @inner
 def hoist(nursery: Nursery, symbols: Symbols, constants: Row, dice: Dice) -> None:
     """Replace one operator by one of its operands."""
-    old = _pick_node(_link(nursery, np.int64(0)), dice)
+    old = _pick_node(_link(nursery, ZERO), dice)
     if symbols[old] < CONSTANT:
         operand = nursery.children[old, below(dice, arity(symbols[old]))]
         _write_tree(nursery, _substitute(nursery, old, operand), symbols, constants)

@@ -6,8 +6,12 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+YES, NO, ZERO, ONE, TWO = cast(list[Any], [np.True_, np.False_, *np.arange(3)])
+"""For arguments: Numba would compile the callee afresh for each Python literal."""
 
 _SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), Path(__file__).parents[1] / "genome.py"]
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:8]

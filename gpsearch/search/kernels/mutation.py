@@ -8,7 +8,7 @@ from gpsearch.search.kernels.breeding import copy_gene
 from gpsearch.search.kernels.chance import Dice, bell, below, uniform
 from gpsearch.search.kernels.expression import Symbols
 from gpsearch.search.kernels.grafting import Nursery, expressed_length, graft, hoist, write_symbol
-from gpsearch.search.kernels.jit import inner, kernel
+from gpsearch.search.kernels.jit import ONE, TWO, YES, ZERO, inner, kernel
 from gpsearch.search.kernels.workspace import Row
 
 POINT, INVERSION, IS, RIS, GENE_TRANSPOSITION, NUDGE, NEW_TERM, SILENCE, REPLACE, WRAP, MERGE, HOIST = range(
@@ -57,7 +57,6 @@ def _change(
     gene = _pick_gene(population.symbols[individual], dice, kind != NEW_TERM)
     symbols, constants = population.symbols[individual, gene], population.constants[individual, gene]
     head, expressed, spare = len(symbols) // 2, expressed_length(symbols), nursery.genes
-    zero = np.int64(0)  # Numba would compile each callee again for a literal
     if kind == POINT:
         position = below(dice, expressed)
         stays_operator = 0.8 if symbols[position] < CONSTANT else 0.2
@@ -70,23 +69,23 @@ def _change(
         reach = uniform(dice) ** 2
         constants[below(dice, expressed)] *= 1 + reach * bell(dice)
         population.weights[individual, gene] *= 1 + reach * bell(dice)
-        population.offsets[individual, below(dice, np.int64(2))] += reach * bell(dice)
+        population.offsets[individual, below(dice, TWO)] += reach * bell(dice)
     elif kind == INVERSION:
         _invert(symbols, constants, below(dice, min(head, expressed)), below(dice, head))
     elif kind == GENE_TRANSPOSITION:
         # Order is idle in a sum, so the gene changes places with any other, not only the first. That can
         # take it to the other comparison of an `and` or `or`.
         other = below(dice, population.symbols.shape[1])
-        copy_gene(population, individual, gene, spare, zero, zero)
+        copy_gene(population, individual, gene, spare, ZERO, ZERO)
         copy_gene(population, individual, other, population, individual, gene)
-        copy_gene(spare, zero, zero, population, individual, other)
+        copy_gene(spare, ZERO, ZERO, population, individual, other)
     elif kind == HOIST:
-        copy_gene(population, individual, gene, spare, zero, zero)
+        copy_gene(population, individual, gene, spare, ZERO, ZERO)
         hoist(nursery, symbols, constants, dice)
     else:
-        donor = gene if kind == RIS else _pick_gene(population.symbols[individual], dice, np.bool_(True))
-        copy_gene(population, individual, gene, spare, zero, zero)
-        copy_gene(population, individual, donor, spare, zero, zero + 1)
+        donor = gene if kind == RIS else _pick_gene(population.symbols[individual], dice, YES)
+        copy_gene(population, individual, gene, spare, ZERO, ZERO)
+        copy_gene(population, individual, donor, spare, ZERO, ONE)
         if kind in (IS, RIS):
             _transpose(spare.symbols[0, 1], spare.constants[0, 1], symbols, constants, kind == RIS, dice)
         elif len(alphabet.operators):
@@ -139,7 +138,7 @@ def _transpose(
         if start == head:
             return
     target = 0 if to_root else 1 + below(dice, head - 1)
-    length = min(1 + below(dice, np.int64(_LONGEST_TRANSPOSON)), head - target, len(donor) - start)
+    length = min(1 + below(dice, _LONGEST_TRANSPOSON + ZERO), head - target, len(donor) - start)
     for at in range(head - 1, target + length - 1, -1):
         symbols[at], constants[at] = symbols[at - length], constants[at - length]
     for at in range(length):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gpsearch.search.genome import Population
 from gpsearch.search.kernels.chance import scramble
 from gpsearch.search.kernels.expression import comparison_count, compute_terms, list_terms
-from gpsearch.search.kernels.jit import inner, kernel
+from gpsearch.search.kernels.jit import YES, inner, kernel
 from gpsearch.search.kernels.loss import calibrate
 from gpsearch.search.kernels.regression import compute_margins, fit_terms, measure_terms, slot_of, spread_of
 from gpsearch.search.kernels.workspace import Workspace
@@ -38,7 +38,7 @@ def score_population(
         slot = slot_of(memo, key)
         if memo.keys[slot] != key:
             compute_terms(population, individual, shape, space)
-            spread = weigh_terms(space, shape, fit_weights, np.bool_(True))
+            spread = weigh_terms(space, shape, fit_weights, YES)
             memo.keys[slot], memo.values[slot, 0] = key, math.inf
             if spread < math.inf:
                 compute_margins(space, shape)
