@@ -39,6 +39,7 @@ def plane_chart(judged: Judged) -> Chart | None:
     keys = [LABEL_KEYS[label] for label in judged.labels]
     chart = Chart(x, y, "The pairs by gold label, over the regions where the rule gives each answer")
     chart.legend = [*keys, _BOUNDARY]
+    chart.notes = [plane.caption, "Shading gives the rule’s answer, and a point’s shape the gold label."]
     for label in labels_of(plane.rule):
         chart.loops(_region(chart, plane, plane.rule, label), f"region {LABEL_KEYS[label].style}")
     if (plane.x.name, plane.y.name) == PAPER_PLANE:
@@ -50,11 +51,7 @@ def plane_chart(judged: Judged) -> Chart | None:
     rows = np.random.default_rng(0).choice(defined, min(len(defined), MOST_POINTS), replace=False)
     xs, ys = plane.x.values[rows], plane.y.values[rows]
     chart.scatter(xs, ys, (keys[gold] for gold in judged.gold[rows]))
-    chart.notes = [
-        plane.caption,
-        "Shading gives the rule’s answer, and a point’s shape the gold label.",
-        *_left_out(~is_defined, ~(x.covers(xs) & y.covers(ys))),
-    ]
+    chart.notes += _left_out(~is_defined, ~(x.covers(xs) & y.covers(ys)))
     if len(rows) < len(defined):
         chart.notes.append(f"A random {len(rows):,} of the {len(defined):,} pairs are drawn.")
     return chart
@@ -93,6 +90,7 @@ def margin_chart(judged: Judged) -> Chart:
 
 
 def _add_paper_conditions(chart: Chart, plane: Plane) -> None:
+    chart.notes.append("The paper’s conditions answer entailment below their lines.")
     for name, rule in BUILT_IN.items():
         style = f"paper {name}"
         chart.loops(_region(chart, plane, rule, ENTAILMENT), f"line {style}")
