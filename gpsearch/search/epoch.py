@@ -19,7 +19,7 @@ SHAPES = (Shape.LINEAR, Shape.FREE, Shape.FREE, Shape.AND, Shape.FREE, Shape.FRE
 """Epochs take these in turn. A linear one comes first, since it gives a sound rule soonest."""
 _CHARGES = (0.1, 0.5, 1.0, 2.0, 4.0)
 _FRESH_START_RATE = 0.1
-_FITTING_STEPS = 6
+_FITTING_STEPS = 12
 _PROMISING_WITHIN = 0.03
 """A chromosome is fitted if its loss is within this share of the front's at its size."""
 _FAVOURED_OPERATORS = {"mul": 3, "min": 2, "max": 2}

@@ -8,8 +8,6 @@ from gpsearch.search.kernels import fitting
 from gpsearch.search.kernels.scoring import score_population
 from gpsearch.search.kernels.workspace import new_workspace
 
-_FIRST_RIDGE = 5.0
-
 
 def chance_of(logits: NDArray[np.floating]) -> NDArray[np.float64]:
     return (1 + np.tanh(logits / 2, dtype=np.float64)) / 2
@@ -41,26 +39,21 @@ class Problem:
 
     def anchor_at(self, leader: Population, shape: Shape) -> None:
         """Fit weights by a step from this one chromosome's margins; with none, from the base rate."""
-        space, ridge = self._space, _FIRST_RIDGE
+        space = self._space
         if len(leader.losses):
-            ridge = fitting.express(leader, 0, int(shape), space)[1]
+            fitting.express(leader, 0, int(shape), space)
         else:
+            space.shrinkage[:] = 1
             positives = self.is_positive.sum()
             space.margins[:, : space.pairs] = np.log((positives + 1) / (space.pairs - positives + 1))
-        fitting.set_anchor(space, int(shape), ridge)
+        fitting.set_anchor(space, int(shape))
 
     def score(self, population: Population, shape: Shape, max_size: int, fit_weights: bool) -> None:
         score_population(population, int(shape), max_size, fit_weights, self._space, self.tally)
 
     def store_weights(self, population: Population, shape: Shape, fit_weights: bool) -> None:
         """Write into the chromosomes the weights and thresholds that scoring found for them."""
-        if not fit_weights:
-            fitting.store_calibration(population, int(shape), self._space)
-            return
-        population.weights[:], population.offsets[:] = 0, 0
-        population.losses[:] = np.log(2) * self._space.pairs
-        for individual in range(len(population.losses)):
-            fitting.newton_step(population, individual, int(shape), self._space, False, self._saved)
+        fitting.store_weights(population, int(shape), fit_weights, self._space)
 
     def fit(self, population: Population, shape: Shape, steps: int, least_gain: float = 0.02) -> None:
         """Fit all constants, and store exact losses. With no steps, only the losses change."""

@@ -100,6 +100,5 @@ def _compile(task: Task) -> None:
     run_epoch(task, problem, fronts, key, task.silent(0), 1, default_toolbox(), np.random.default_rng(0))
     chromosome = task.silent(1)
     chromosome.symbols[0, 0, 0] = FIRST_FEATURE
-    problem.store_weights(chromosome, Shape.LINEAR, task.settings.fit_constants)
     problem.margins(chromosome, 0, Shape.LINEAR)
     decode(chromosome, 0, Shape.LINEAR, task.vocabulary)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from gpsearch.errors import InputError, suggestion
-from gpsearch.rules.algebra import ONE, combine, simplify_expression, terms_of
+from gpsearch.rules.algebra import ONE, simplify_expression, terms_of
 from gpsearch.rules.formula import Apply, Comparison, Condition, Constant, Expression, Feature
 from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.printer import condition_text
@@ -72,7 +72,7 @@ def _encode_comparison(comparison: Comparison, vocabulary: Vocabulary) -> Side:
     larger, smaller = comparison.left, comparison.right
     if comparison.relation.startswith("<"):
         larger, smaller = smaller, larger
-    terms = combine(*(terms_of(_in_search_terms(side, vocabulary)) for side in (larger, smaller)), -1)
+    terms = terms_of(_in_search_terms(Apply("sub", (larger, smaller)), vocabulary))
     offset = float(terms.pop(ONE, 0))
     if not terms:
         raise InputError("it depends on no feature.")

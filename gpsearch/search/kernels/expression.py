@@ -83,14 +83,15 @@ def lay_out(symbols: Symbols, layout: NDArray[np.int64]) -> int:
 @inner
 def _describe_gene(
     symbols: Symbols, constants: Row, leaf_sizes: NDArray[np.int64], layout: NDArray[np.int64]
-) -> tuple[int, np.uint64]:
-    """The printed size of a weighted gene, and a hash of what it computes."""
-    size, key = 0, np.uint64(1)
+) -> tuple[int, int, np.uint64]:
+    """A weighted gene's printed size, its number of operators and constants, and a hash of what it computes."""
+    size, intricacy, key = 0, 0, np.uint64(1)
     for position in range(lay_out(symbols, layout) - 1, -1, -1):
         symbol, child = symbols[position], layout[FIRST_CHILD, position]
         bits = np.float32(constants[position]).view(np.uint32) if layout[IS_TUNED, position] else np.uint32(0)
         key = scramble(key + (np.uint64(bits) << np.uint64(16)) + np.uint64(symbol))
         size += leaf_sizes[symbol - CONSTANT] if symbol >= CONSTANT else 1
+        intricacy += 1 if symbol < CONSTANT else layout[IS_TUNED, position]
         if symbol >= CONSTANT:
             takes_weight = 1
         elif symbol in (DAMP, ABS):
@@ -103,7 +104,7 @@ def _describe_gene(
             takes_weight = 0
         layout[TAKES_WEIGHT, position] = takes_weight
     # A weight that cannot become a feature's coefficient costs a constant and a multiplication.
-    return size + (0 if layout[TAKES_WEIGHT, 0] else 2), key
+    return size + (0 if layout[TAKES_WEIGHT, 0] else 2), intricacy, key
 
 
 @inner
@@ -120,7 +121,7 @@ def list_terms(population: Population, individual: int, shape: int, space: Works
     keys, genes = space.terms.keys, space.terms.genes
     comparisons = comparison_count(shape)
     genes_each = population.symbols.shape[1] // comparisons
-    size = 2 * comparisons - 1
+    size, space.terms.intricacy[0] = 2 * comparisons - 1, comparisons - 1
     for comparison in range(comparisons):
         count = 0
         for gene in range(comparison * genes_each, (comparison + 1) * genes_each):
@@ -128,13 +129,13 @@ def list_terms(population: Population, individual: int, shape: int, space: Works
             if root == CONSTANT:
                 continue
             if root > CONSTANT:
-                gene_size, key = space.leaf_sizes[root - CONSTANT], scramble(np.uint64(root))
+                gene_size, intricacy, key = space.leaf_sizes[root - CONSTANT], 0, scramble(np.uint64(root))
             else:
                 symbols, constants = (
                     population.symbols[individual, gene],
                     population.constants[individual, gene],
                 )
-                gene_size, key = _describe_gene(symbols, constants, space.leaf_sizes, space.layout)
+                gene_size, intricacy, key = _describe_gene(symbols, constants, space.leaf_sizes, space.layout)
             place, repeats = 0, 0
             for term in range(count):
                 place += keys[comparison, term] < key
@@ -147,6 +148,7 @@ def list_terms(population: Population, individual: int, shape: int, space: Works
             keys[comparison, place], genes[comparison, place] = key, gene
             count += 1
             size += gene_size + 1
+            space.terms.intricacy[0] += intricacy
         if count == 0:
             return 0
         space.terms.counts[comparison] = count

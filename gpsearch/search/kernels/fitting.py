@@ -14,75 +14,52 @@ from gpsearch.search.kernels.expression import (
     list_terms,
 )
 from gpsearch.search.kernels.jit import NO, YES, ZERO, inner, kernel, vectorised
-from gpsearch.search.kernels.loss import calibrate, penalised, ridge_at, total_loss
+from gpsearch.search.kernels.loss import INTRICACY_CHARGE, calibrate, penalised, shrinkage_at, total_loss
 from gpsearch.search.kernels.regression import anchor_at_margins, compute_margins
 from gpsearch.search.kernels.scoring import load_weights, weigh_terms
 from gpsearch.search.kernels.workspace import MOST_TUNED_CONSTANTS, Row, Workspace
 
-_HALVINGS = 5
+_BACKTRACKS = 6
 _NUDGE = 0.01
 
 
 @kernel
-def express(population: Population, individual: int, shape: int, space: Workspace) -> tuple[float, float]:
-    """Leave a chromosome's margins, under its own weights, in the workspace.
+def express(population: Population, individual: int, shape: int, space: Workspace) -> float:
+    """A chromosome's penalised loss under its own weights; infinite if it is invalid on these pairs.
 
-    Returns its penalised loss, which is infinite if it is invalid on these pairs, and the ridge there.
+    Its margins, and how hard its weights are shrunk, stay in the workspace for `anchor_at_margins`.
     """
     list_terms(population, individual, shape, space)
     compute_terms(population, individual, shape, space)
     load_weights(population, individual, shape, space)
     compute_margins(space, shape)
-    spread = weigh_terms(space, shape, NO, NO)
+    heft = weigh_terms(space, shape, NO, NO)[0]
     loss = total_loss(space.margins[2], space.signs, space.pairs, np.float32(1), np.float32(0))
-    if not math.isfinite(loss + spread):
-        return math.inf, 1.0
-    return penalised(loss, spread, space.pairs), ridge_at(loss, spread, space.pairs)
+    if not math.isfinite(loss + heft):
+        return math.inf
+    space.shrinkage[0] = shrinkage_at(loss, heft, space.pairs)
+    space.shrinkage[1] = heft / (
+        space.terms.counts[0] + space.terms.counts[1] * (comparison_count(shape) - 1)
+    )
+    return penalised(loss, heft, space.pairs) + INTRICACY_CHARGE * space.terms.intricacy[0]
 
 
 @kernel
-def store_calibration(population: Population, shape: int, space: Workspace) -> None:
-    """Write into each chromosome the scale and threshold that scoring found for its evolved weights."""
+def store_weights(population: Population, shape: int, fit_weights: bool, space: Workspace) -> None:
+    """Write into each chromosome the weights, scale and threshold that scoring found for it."""
     for individual in range(len(population.losses)):
-        express(population, individual, shape, space)
-        spread = weigh_terms(space, shape, NO, NO)
-        _, scale, offset = calibrate(space.margins[2], space.signs, space.pairs, spread)
-        for gene in range(population.weights.shape[1]):
-            population.weights[individual, gene] *= scale
-        for comparison in range(2):
-            population.offsets[individual, comparison] *= scale
-            population.offsets[individual, comparison] += offset
-
-
-@kernel
-def newton_step(
-    population: Population,
-    individual: int,
-    shape: int,
-    space: Workspace,
-    move_constants: bool,
-    saved: Population,
-) -> tuple[float, float]:
-    """Step from the anchor towards a lower loss, and return what `express` does for the result.
-
-    The chromosome's stored loss is the one to beat; where no step does, it stays as it was.
-    """
-    list_terms(population, individual, shape, space)
-    compute_terms(population, individual, shape, space)
-    for comparison in range(comparison_count(shape) if move_constants else 0):
-        _add_slopes(population, individual, comparison, space)
-    before = population.losses[individual]
-    _blend(saved, ZERO, population, individual, 1.0)
-    if weigh_terms(space, shape, YES, NO) < math.inf:
+        list_terms(population, individual, shape, space)
+        compute_terms(population, individual, shape, space)
+        load_weights(population, individual, shape, space)
+        heft, heft_slope = weigh_terms(space, shape, fit_weights, YES)
+        compute_margins(space, shape)
+        _, scale, offset = calibrate(space.margins[2], space.signs, space.pairs, heft, heft_slope)
+        for comparison in range(comparison_count(shape)):
+            solution, count = space.terms.solution[comparison], space.terms.counts[comparison]
+            for term in range(count + 1):
+                solution[term] *= scale
+            solution[count] += offset
         _store_solution(population, individual, shape, space)
-        for _ in range(_HALVINGS):
-            loss, ridge = express(population, individual, shape, space)
-            if loss < before:
-                population.losses[individual] = loss
-                return loss, ridge
-            _blend(population, individual, saved, ZERO, 0.6)
-    _blend(population, individual, saved, ZERO, 1.0)
-    return express(population, individual, shape, space)
 
 
 @kernel
@@ -96,17 +73,41 @@ def fit_constants(
 ) -> None:
     """Fit each chromosome from where it stands, and store its exact loss. This moves the anchor."""
     for individual in range(len(population.losses)):
-        loss, ridge = express(population, individual, shape, space)
-        population.losses[individual] = loss
+        loss = population.losses[individual] = express(population, individual, shape, space)
         move_constants = YES
         for _ in range(most_steps if loss < math.inf else 0):
-            anchor_at_margins(space, shape, ridge)
-            before = loss
-            loss, ridge = newton_step(population, individual, shape, space, move_constants, saved)
-            if before - loss < least_gain:
-                if not move_constants or loss < before:
+            anchor_at_margins(space, shape)
+            before = population.losses[individual]
+            _newton_step(population, individual, shape, space, move_constants, saved)
+            if before - population.losses[individual] < least_gain:
+                if not move_constants or not space.terms.intricacy[0]:
                     break
-                move_constants = NO  # a kink defeated the step; the weights may still gain
+                move_constants = NO  # a kink may have defeated the step, while the weights can still gain
+
+
+@inner
+def _newton_step(
+    population: Population,
+    individual: int,
+    shape: int,
+    space: Workspace,
+    move_constants: bool,
+    saved: Population,
+) -> None:
+    """Step from the expressed chromosome to a lower loss, if there is one, and leave the result expressed."""
+    for comparison in range(comparison_count(shape) if move_constants else 0):
+        _add_slopes(population, individual, comparison, space)
+    _blend(saved, ZERO, population, individual, 1.0)
+    weigh_terms(space, shape, YES, NO)
+    _store_solution(population, individual, shape, space)
+    for _ in range(_BACKTRACKS):
+        loss = express(population, individual, shape, space)
+        if loss < population.losses[individual]:
+            population.losses[individual] = loss
+            return
+        _blend(population, individual, saved, ZERO, 0.7)
+    _blend(population, individual, saved, ZERO, 1.0)
+    express(population, individual, shape, space)
 
 
 @inner
@@ -174,9 +175,9 @@ def _blend_row(target: Row, source: Row, share: float) -> None:
 
 
 @kernel
-def set_anchor(space: Workspace, shape: int, ridge: float) -> None:
+def set_anchor(space: Workspace, shape: int) -> None:
     """`anchor_at_margins`, for Python. The caches hold sums over the old anchor, so they are emptied."""
-    anchor_at_margins(space, shape, ridge)
+    anchor_at_margins(space, shape)
     for memo in (space.formula_memo, space.moment_memo, space.product_memo):
         for slot in range(len(memo.keys)):
             memo.keys[slot] = 0

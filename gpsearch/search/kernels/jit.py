@@ -39,4 +39,5 @@ def vectorised(function: Function) -> Function:
 
 def _compile(function: Callable[..., Any], **options: Any) -> Any:
     # Without Numba's runtime, taking a row of an array costs no reference counting.
-    return numba.njit(function, _nrt=False, error_model="numpy", no_cfunc_wrapper=True, **options)
+    options |= {"_nrt": False, "no_cfunc_wrapper": True}
+    return numba.njit(function, error_model="numpy", **options)

@@ -7,9 +7,11 @@ import numpy as np
 from gpsearch.search.kernels.jit import inner, vectorised
 from gpsearch.search.kernels.workspace import Row
 
-SHRINKAGE = 20.0
-SHRINKAGE_SCALE = 0.3
-_LEAST_RIDGE = 1e-4
+SHRINKAGE = 2.5
+INTRICACY_CHARGE = 1.0
+MEAN_SHARE = 0.01
+SMALL_VARIANCE = 0.05
+_LEAST_SHRINKAGE = 0.02
 _LARGEST_SCALE_STEP = 0.5
 _LARGEST_OFFSET_STEP = 1.5
 _FORESEEABLE_SHARE = 0.02
@@ -75,28 +77,28 @@ def _loss_sums(margins: Row, signs: Row, pairs: int) -> tuple[float, float, floa
 
 
 @inner
-def penalised(loss: float, spread: float, pairs: int) -> float:
-    """`spread` is the sum of the weighted terms' variances.
+def penalised(loss: float, heft: float, pairs: int) -> float:
+    """`heft` is the sum over the terms of log(1 + variance of the weighted term / `SMALL_VARIANCE`).
 
-    The penalty is a share of the loss and grows only logarithmically. So it acts as a firm ridge on noisy
-    labels, and lets the margin grow sharp on clean ones.
+    That is a heavy-tailed prior: weak terms are shrunk hard, strong ones hardly, and splitting a term in two
+    gains nothing. The penalty is mostly a share of the loss, so on clean labels the margin can grow sharp.
     """
-    return loss * (1 + SHRINKAGE / pairs * math.log1p(spread / SHRINKAGE_SCALE)) + _LEAST_RIDGE * spread / 2
+    return loss + (SHRINKAGE * loss / pairs + _LEAST_SHRINKAGE) * heft
 
 
 @inner
-def ridge_at(loss: float, spread: float, pairs: int) -> float:
-    """The ridge whose slope is that of `penalised` at this point."""
-    share = SHRINKAGE / pairs
-    factor = 1 + share * math.log1p(spread / SHRINKAGE_SCALE)
-    return (2 * loss * share / (SHRINKAGE_SCALE + spread) + _LEAST_RIDGE) / factor
+def shrinkage_at(loss: float, heft: float, pairs: int) -> float:
+    """The plain loss that a unit of heft is worth at this point."""
+    return (SHRINKAGE * loss / pairs + _LEAST_SHRINKAGE) / (1 + SHRINKAGE * heft / pairs)
 
 
 @inner
-def calibrate(margins: Row, signs: Row, pairs: int, spread: float) -> tuple[float, float, float]:
+def calibrate(
+    margins: Row, signs: Row, pairs: int, heft: float, heft_slope: float
+) -> tuple[float, float, float]:
     """The penalised loss, scale and offset after one bounded Newton step on the latter two."""
     loss, by_scale, by_offset, scale_scale, scale_offset, offset_offset = _loss_sums(margins, signs, pairs)
-    shrink = ridge_at(loss, spread, pairs) * spread
+    shrink = shrinkage_at(loss, heft, pairs) * heft_slope
     slope, curvature = by_scale + shrink, scale_scale + shrink + 1e-6
     determinant = max(curvature * offset_offset - scale_offset**2, 1e-12)
     growth = (scale_offset * by_offset - offset_offset * slope) / determinant
@@ -109,5 +111,5 @@ def calibrate(margins: Row, signs: Row, pairs: int, spread: float) -> tuple[floa
         loss += change
     else:
         loss = total_loss(margins, signs, pairs, f32(1 + growth), f32(offset))
-    result = penalised(loss, spread * (1 + growth) ** 2, pairs)
+    result = penalised(loss, heft + heft_slope * growth, pairs)
     return (result if math.isfinite(result) else math.inf), 1 + growth, offset

@@ -13,14 +13,14 @@ from gpsearch.search.genome import Shape
 from gpsearch.search.kernels.chance import scramble
 from gpsearch.search.kernels.expression import comparison_count
 from gpsearch.search.kernels.jit import inner, vectorised
-from gpsearch.search.kernels.loss import pair_loss
+from gpsearch.search.kernels.loss import MEAN_SHARE, SMALL_VARIANCE, pair_loss
 from gpsearch.search.kernels.workspace import MOMENTS, Memo, Row, Workspace
 
 MEAN, VARIANCE, CURVED_SUM, CURVED_SQUARE, PULL = range(MOMENTS)
-TOTAL_CURVATURE, TOTAL_PULL, RIDGE = range(3)
+TOTAL_CURVATURE, TOTAL_PULL, SHRINKAGE, TYPICAL_RIDGE = range(4)
 
-_DAMPING = 1e-5
-_CONSTANT_DAMPING = 3e-3
+_ROUNDING = 2e-7
+_CONSTANT_DAMPING = 1e-3
 
 f32 = np.float32
 
@@ -49,12 +49,13 @@ def _anchor_comparison(space: Workspace, comparison: int, own: Row) -> None:
 
 
 @inner
-def anchor_at_margins(space: Workspace, shape: int, ridge: float) -> None:
+def anchor_at_margins(space: Workspace, shape: int) -> None:
     """Make the margins now in the workspace the anchor."""
-    comparisons = comparison_count(shape)
+    comparisons, shrinkage, heft_per_term = comparison_count(shape), space.shrinkage[0], space.shrinkage[1]
     for comparison in range(comparisons):
         _anchor_comparison(space, comparison, space.margins[comparison if comparisons == 2 else 2])
-        space.anchor[comparison, RIDGE] = ridge
+        space.anchor[comparison, SHRINKAGE] = shrinkage
+        space.anchor[comparison, TYPICAL_RIDGE] = 2 * shrinkage / SMALL_VARIANCE * math.exp(-heft_per_term)
 
 
 @vectorised
@@ -68,7 +69,7 @@ def _measure(values: Row, curvatures: Row, pulls: Row, pairs: int, out: NDArray[
         curved_square += curvatures[i] * value * value
         pull += pulls[i] * value
     out[MEAN] = total / pairs
-    out[VARIANCE] = square / pairs - out[MEAN] ** 2
+    out[VARIANCE] = square / pairs - (1 - MEAN_SHARE) * out[MEAN] ** 2
     out[CURVED_SUM], out[CURVED_SQUARE], out[PULL] = curved, curved_square, pull
 
 
@@ -95,16 +96,41 @@ def measure_terms(space: Workspace, comparison: int, remember: bool) -> bool:
             memo.keys[slot] = key if remember else np.uint64(0)
         for moment in range(MOMENTS):
             moments[term, moment] = memo.values[slot, moment]
-        varies = 1e-5 * moments[term, MEAN] ** 2 + 1e-12 < moments[term, VARIANCE] < 1e20
+        varies = (MEAN_SHARE + 1e-5) * moments[term, MEAN] ** 2 + 1e-12 < moments[term, VARIANCE] < 1e20
         if not varies and terms.positions[comparison, term] < 0:
             return False
     return True
 
 
 @inner
-def fit_terms(space: Workspace, comparison: int, remember: bool) -> None:
-    """Solve for `space.terms.solution`, from the moments that `measure_terms` left."""
-    terms, memo, moments, normal = space.terms, space.product_memo, space.moments, space.normal
+def fit_terms(space: Workspace, comparison: int, in_population: bool) -> None:
+    """Solve for `space.terms.solution`, from the moments that `measure_terms` left.
+
+    Each gene's ridge depends on its weight. A chromosome in a population has no weights yet, so a first
+    solution under the anchor's typical ridge supplies them.
+    """
+    terms, moments, anchor = space.terms, space.moments, space.anchor[comparison]
+    count, solution, genes = terms.counts[comparison], terms.solution[comparison], terms.genes[comparison]
+    _fill_gram(space, comparison, in_population)
+    if in_population:
+        for term in range(count):
+            space.ridges[genes[term]] = anchor[TYPICAL_RIDGE]
+        _solve_with_ridges(space, comparison)
+    for term in range(count):
+        if terms.positions[comparison, term] < 0:
+            variance = solution[term] ** 2 * moments[term, VARIANCE]
+            space.ridges[genes[term]] = 2 * anchor[SHRINKAGE] / (SMALL_VARIANCE + variance)
+    _solve_with_ridges(space, comparison)
+    rest = anchor[TOTAL_PULL]
+    for term in range(count):
+        rest -= solution[term] * moments[term, CURVED_SUM]
+    solution[count] = rest / anchor[TOTAL_CURVATURE]
+
+
+@inner
+def _fill_gram(space: Workspace, comparison: int, remember: bool) -> None:
+    """The centred normal equations go in the lower triangle; covariances within a gene, in the upper one."""
+    terms, memo, moments, gram = space.terms, space.product_memo, space.moments, space.gram
     count, anchor, values = terms.counts[comparison], space.anchor[comparison], space.values
     rows, genes, keys = terms.rows[comparison], terms.genes[comparison], terms.keys[comparison]
     for a in range(count):
@@ -118,22 +144,26 @@ def fit_terms(space: Workspace, comparison: int, remember: bool) -> None:
                     values[rows[a]], values[rows[b]], space.curvatures[comparison]
                 )
                 memo.keys[slot] = key if remember else np.uint64(0)
-            normal[a, b] = memo.values[slot, 0] - centre * moments[b, CURVED_SUM]
-            if genes[a] == genes[b]:  # the ridge is on a gene's variance, with its constants moved
+            gram[a, b], gram[b, a] = memo.values[slot, 0] - centre * moments[b, CURVED_SUM], 0.0
+            if genes[a] == genes[b]:
                 mean_product = _product(values[rows[a]], values[rows[b]], values[0]) / space.pairs
-                normal[a, b] += anchor[RIDGE] * (mean_product - moments[a, MEAN] * moments[b, MEAN])
-        own = (
-            moments[a, CURVED_SQUARE] - centre * moments[a, CURVED_SUM] + anchor[RIDGE] * moments[a, VARIANCE]
-        )
-        damping = _DAMPING if terms.positions[comparison, a] < 0 else _CONSTANT_DAMPING
-        normal[a, a] = own + damping * abs(own) + 1e-6 * moments[a, CURVED_SQUARE] + 1e-12
-        normal[count, a] = moments[a, PULL] - centre * anchor[TOTAL_PULL]
-    solution = terms.solution[comparison]
-    _solve(normal, count, solution)
-    rest = anchor[TOTAL_PULL]
-    for term in range(count):
-        rest -= solution[term] * moments[term, CURVED_SUM]
-    solution[count] = rest / anchor[TOTAL_CURVATURE]
+                gram[b, a] = mean_product - (1 - MEAN_SHARE) * moments[a, MEAN] * moments[b, MEAN]
+        own = abs(moments[a, CURVED_SQUARE] - centre * moments[a, CURVED_SUM])
+        damping = 0.0 if terms.positions[comparison, a] < 0 else _CONSTANT_DAMPING
+        gram[a, a] = own * (1 + damping) + _ROUNDING * moments[a, CURVED_SQUARE] + 1e-12
+        gram[count, a] = moments[a, PULL] - centre * anchor[TOTAL_PULL]
+
+
+@inner
+def _solve_with_ridges(space: Workspace, comparison: int) -> None:
+    count, gram, normal = space.terms.counts[comparison], space.gram, space.normal
+    for a in range(count):
+        ridge = space.ridges[space.terms.genes[comparison, a]]
+        for b in range(a):
+            normal[a, b] = gram[a, b] + ridge * gram[b, a]
+        normal[a, a] = gram[a, a] + ridge * space.moments[a, VARIANCE]
+        normal[count, a] = gram[count, a]
+    _solve(normal, count, space.terms.solution[comparison])
 
 
 @inner
@@ -188,9 +218,13 @@ def compute_margins(space: Workspace, shape: int) -> None:
 
 
 @inner
-def spread_of(space: Workspace, comparison: int) -> float:
-    """The sum of the weighted terms' variances."""
-    spread = 0.0
+def heft_of(space: Workspace, comparison: int) -> tuple[float, float]:
+    """The heft that `loss.penalised` takes, and its slope along the margin's scale."""
+    product, slope = 1.0, 0.0
     for term in range(space.terms.counts[comparison]):
-        spread += space.terms.solution[comparison, term] ** 2 * space.moments[term, VARIANCE]
-    return spread if math.isfinite(spread) else math.inf
+        factor = (
+            1 + space.terms.solution[comparison, term] ** 2 * space.moments[term, VARIANCE] / SMALL_VARIANCE
+        )
+        product *= factor
+        slope += 2 - 2 / factor
+    return math.log(product) if product < math.inf else math.inf, slope

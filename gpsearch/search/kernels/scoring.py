@@ -9,8 +9,8 @@ from gpsearch.search.genome import Population
 from gpsearch.search.kernels.chance import scramble
 from gpsearch.search.kernels.expression import comparison_count, compute_terms, list_terms
 from gpsearch.search.kernels.jit import YES, inner, kernel
-from gpsearch.search.kernels.loss import calibrate
-from gpsearch.search.kernels.regression import compute_margins, fit_terms, measure_terms, slot_of, spread_of
+from gpsearch.search.kernels.loss import INTRICACY_CHARGE, calibrate
+from gpsearch.search.kernels.regression import compute_margins, fit_terms, heft_of, measure_terms, slot_of
 from gpsearch.search.kernels.workspace import Workspace
 
 FORMULAS, NODES = range(2)
@@ -38,14 +38,16 @@ def score_population(
         slot = slot_of(memo, key)
         if memo.keys[slot] != key:
             compute_terms(population, individual, shape, space)
-            spread = weigh_terms(space, shape, fit_weights, YES)
+            heft, heft_slope = weigh_terms(space, shape, fit_weights, YES)
             memo.keys[slot], memo.values[slot, 0] = key, math.inf
-            if spread < math.inf:
+            if heft < math.inf:
                 compute_margins(space, shape)
-                memo.values[slot, 0] = calibrate(space.margins[2], space.signs, space.pairs, spread)[0]
+                memo.values[slot, 0] = calibrate(
+                    space.margins[2], space.signs, space.pairs, heft, heft_slope
+                )[0]
                 tally[FORMULAS] += 1
                 tally[NODES] += size
-        population.losses[individual] = memo.values[slot, 0]
+        population.losses[individual] = memo.values[slot, 0] + INTRICACY_CHARGE * space.terms.intricacy[0]
 
 
 @inner
@@ -60,16 +62,20 @@ def load_weights(population: Population, individual: int, shape: int, space: Wor
 
 
 @inner
-def weigh_terms(space: Workspace, shape: int, fit_weights: bool, remember: bool) -> float:
-    """The spread of the computed terms, after fitting their weights if asked; infinite if one is invalid."""
-    spread = 0.0
+def weigh_terms(space: Workspace, shape: int, fit_weights: bool, in_population: bool) -> tuple[float, float]:
+    """`heft_of` the computed terms, after fitting their weights if asked; infinite if one is invalid.
+
+    Only in a population, which shares its anchor, are sums over pairs remembered.
+    """
+    heft = slope = 0.0
     for comparison in range(comparison_count(shape)):
-        if not measure_terms(space, comparison, remember):
-            return math.inf
+        if not measure_terms(space, comparison, in_population):
+            return math.inf, 0.0
         if fit_weights:
-            fit_terms(space, comparison, remember)
-        spread += spread_of(space, comparison)
-    return spread
+            fit_terms(space, comparison, in_population)
+        own_heft, own_slope = heft_of(space, comparison)
+        heft, slope = heft + own_heft, slope + own_slope
+    return heft, slope
 
 
 @inner

@@ -37,6 +37,8 @@ class Terms(NamedTuple):
     """-1 for a gene's value; for its slope along one of its constants, that constant's position."""
     solution: NDArray[np.float64]
     """The fitted coefficients, then the offset."""
+    intricacy: NDArray[np.int64]
+    """[0]: the operators and constants inside all the genes."""
 
 
 class Workspace(NamedTuple):
@@ -58,12 +60,18 @@ class Workspace(NamedTuple):
     pulls: NDArray[np.float32]
     """[comparison, pair]: those weights times the step's working response."""
     anchor: NDArray[np.float64]
-    """[comparison, 3]: the sum of its curvatures, the sum of its pulls, and the ridge."""
+    """[comparison, 4]: sums of the above, and how hard to shrink; `regression.py` names the columns."""
+    shrinkage: NDArray[np.float64]
+    """Of the formula last expressed: `loss.shrinkage_at` it, and its heft for each term."""
     layout: NDArray[np.int64]
     """[3, position] of the gene in hand; `expression.py` names the rows."""
     terms: Terms
-    normal: NDArray[np.float64]
+    gram: NDArray[np.float64]
     """The normal equations, with the right-hand side as their last row."""
+    ridges: NDArray[np.float64]
+    """[gene]"""
+    normal: NDArray[np.float64]
+    """`gram` with the ridges added."""
     moments: NDArray[np.float64]
     formula_memo: Memo
     moment_memo: Memo
@@ -99,9 +107,16 @@ def new_workspace(
         margins=_padded(3, pairs),
         curvatures=_padded(2, pairs),
         pulls=_padded(2, pairs),
-        anchor=np.zeros((2, 3)),
+        anchor=np.zeros((2, 4)),
+        shrinkage=np.ones(2),
         layout=np.zeros((3, length), np.int64),
-        terms=Terms(np.zeros(2, np.int64), *map(per_term, (np.int64, np.uint64, np.int64, np.int64, float))),
+        terms=Terms(
+            np.zeros(2, np.int64),
+            *map(per_term, (np.int64, np.uint64, np.int64, np.int64, float)),
+            np.zeros(1, np.int64),
+        ),
+        gram=np.zeros((terms + 1, terms)),
+        ridges=np.zeros(genes),
         normal=np.zeros((terms + 1, terms)),
         moments=np.zeros((terms, MOMENTS)),
         formula_memo=_memo(1, 4 * _MEMO_SLOTS),
