@@ -6,6 +6,10 @@ Each public name is imported on first use, so that a command pays only for what 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from gpsearch.code_cache import ensure_code_cache
+
+ensure_code_cache()
+
 _MODULES = {
     "api.data": ("read",),
     "api.demo": ("bundled_table",),

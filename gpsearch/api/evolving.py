@@ -9,7 +9,7 @@ from typing import Any
 
 from gpsearch.api.compiling import announce_compilation
 from gpsearch.api.data import ALL, Dataset, Selection, Source, labelled
-from gpsearch.api.folders import joined_pairs, write_report
+from gpsearch.api.folders import joined_pairs, open_run, write_report
 from gpsearch.api.outputs import existing_path
 from gpsearch.api.rules import RuleSource, load_rules
 from gpsearch.api.runs import Run, scored_run
@@ -97,7 +97,7 @@ def resume(
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Run:
     """Finishes a run's budget; with `time` or `generations`, searches that much further."""
-    budget, folder = _budget(time, generations), RunFolder(Path(run))
+    budget, folder = _budget(time, generations), open_run(run)
     from gpsearch.search import run as searching
 
     announce_compilation()

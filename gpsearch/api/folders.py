@@ -11,9 +11,15 @@ from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.search.folder import RunFolder
 
 
+def open_run(run: str | Path) -> RunFolder:
+    if not Path(run).is_dir():
+        raise InputError(f"{run} is not a folder. Give the folder that 'gpsearch evolve' wrote.")
+    return RunFolder(Path(run))
+
+
 def load_run(run: str | Path) -> Run:
     """The rule, front and estimate of the last checkpoint, with its scores on the run's test data."""
-    folder = RunFolder(Path(run))
+    folder = open_run(run)
     return scored_run(folder.outcome(), folder.path, folder.test_table())
 
 
@@ -21,7 +27,7 @@ def write_report(run: str | Path, *, options: ReadOptions = DEFAULT_OPTIONS) -> 
     """Writes `report.html` into the run folder. It shows sentences where the run's files are unchanged."""
     from gpsearch.report import page
 
-    folder = RunFolder(Path(run))
+    folder = open_run(run)
     sources = folder.unchanged_sources() if folder.test_table() is None else [folder.unchanged_test_source()]
     found = []
     for source in filter(None, sources):

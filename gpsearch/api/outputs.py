@@ -1,5 +1,6 @@
 """Checking where a result will go, before the work that makes it."""
 
+import re
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -8,11 +9,17 @@ from gpsearch.errors import InputError
 from gpsearch.features.settings import FeatureSettings, UserFile
 
 RESULTS = Path("results")
+_CHECKPOINT = "checkpoint.npz"
+_FILES_OF_A_RUN = re.compile(
+    r"(rule|front|summary|sources)\.json|(train|test)\.csv(\.settings\.json)?|checkpoint\.npz|report\.html|\.lock"
+)
 
 
 def prepare_output(output: str | Path, *inputs: object) -> Path:
-    """Refuse an output that would replace an input, or a file in an input folder; make its folder."""
+    """Refuse an output that would replace an input or a part of a run; make its folder."""
     path = Path(output)
+    if _FILES_OF_A_RUN.fullmatch(path.name) and path.with_name(_CHECKPOINT).exists():
+        raise InputError(f"{path} belongs to the run in that folder. Name another file.")
     if path.exists():
         if not path.is_file():
             raise InputError(f"Cannot write to {path}: it is a folder or a device. Name a file.")

@@ -40,7 +40,15 @@ def load_rule(
 ) -> Rule:
     """The rule that a name, path or formula stands for. `cosine` and `cosine-log` are fitted on `train`."""
     [loaded] = load_rules([rule], None if train is None else Dataset(train, options, settings, jobs), ways)
+    warn_of_idle_training([rule], train)
     return loaded
+
+
+def warn_of_idle_training(sources: Iterable[RuleSource], train: Source | None) -> None:
+    if train is not None and not any(map(is_cosine, sources)):
+        logging.getLogger("gpsearch").warning(
+            "--train fits only cosine and cosine-log. To fit another rule's constants, use 'gpsearch retune'."
+        )
 
 
 def load_rules(sources: Iterable[RuleSource], train: Dataset | None, ways: int | None) -> list[Rule]:
@@ -56,11 +64,8 @@ def is_cosine(source: RuleSource) -> bool:
 
 
 def rule_file(source: RuleSource) -> Path | None:
-    """The file that holds the rule, or the chosen rule of its run."""
-    if isinstance(source, str) and (source in BUILT_IN or source in COSINES):
-        return None
-    on_the_front = _ON_THE_FRONT.fullmatch(source) if isinstance(source, str) else None
-    path = existing_path(source) or (existing_path(on_the_front[1]) if on_the_front else None)
+    """The file that holds the rule, if any."""
+    path = None if isinstance(source, str) and source in BUILT_IN | COSINES else existing_path(source)
     return path / _RULE_FILE if path and path.is_dir() else path
 
 
@@ -141,9 +146,9 @@ def _stored(path: Path) -> Rule:
 
 
 def _from_front(run: Path, size: int) -> Rule:
-    from gpsearch.search.folder import RunFolder
+    from gpsearch.api.folders import open_run
 
-    front = {entry.size: entry.rule for entry in RunFolder(run).outcome().front}
+    front = {entry.size: entry.rule for entry in open_run(run).outcome().front}
     if size not in front:
         raise InputError(
             f"The front of {run} has no rule of size {size}, only of {', '.join(map(str, front))}."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gpsearch.api.data import Dataset, Source
 from gpsearch.api.outputs import existing_path, prepare_output
-from gpsearch.api.rules import RuleSource, load_rule, load_rules, rule_file
+from gpsearch.api.rules import RuleSource, load_rule, load_rules, rule_file, warn_of_idle_training
 from gpsearch.errors import InputError
 from gpsearch.evaluation import ablation
 from gpsearch.evaluation.compare import compare
@@ -47,6 +47,7 @@ def score(
     sources = [rules] if isinstance(rules, Rule | str | Path) else list(rules)
     sources = sources or [*BUILT_IN, *([] if train is None else ["cosine"])]
     loaded = load_rules(sources, None if train is None else Dataset(train, options, settings, jobs), ways)
+    warn_of_idle_training(sources, train)
     return compare(loaded, Dataset(data, options, settings, jobs).tables_for(loaded), ways, by)
 
 

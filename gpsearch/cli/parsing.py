@@ -41,12 +41,11 @@ class Parser(argparse.ArgumentParser):
 
     def parse_command(self, arguments: Sequence[str]) -> argparse.Namespace:
         name, *rest = arguments or ["--help"]
+        if name in self._option_string_actions:
+            return self.parse_args([name])
         if name not in self.commands:
-            if name.startswith("-"):
-                return self.parse_args([name])
-            raise InputError(
-                f"There is no command '{name}'.{suggestion(name, self.commands)} See '{self.prog} --help'."
-            )
+            hint = suggestion(name, [*self.commands, *self._option_string_actions])
+            raise InputError(f"There is no command '{name}'.{hint} See '{self.prog} --help'.")
         parser = self.commands[name]
         parsed, extra = parser.parse_known_intermixed_args(rest)
         if extra:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import gpsearch
@@ -89,7 +91,9 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path):
 
 
 def test_any_rule_of_the_front_loads_by_its_size(tmp_path):
-    run = gpsearch.evolve(gpsearch.bundled_table("rte3-dev"), tmp_path / "run", **QUICK)
+    table = gpsearch.bundled_table("rte3-dev").with_features(["rel_t", "rel_h", "cos_word_log"])
+    labels = gpsearch.predict("rel_h + 2 * rel_t > 1.1", table).labels
+    run = gpsearch.evolve(replace(table, labels=labels), tmp_path / "run", **QUICK)
     assert len(run.front) > 1
     for entry in run.front:
         rule = gpsearch.load_rule(f"{run.folder}@{entry.size}")

@@ -35,6 +35,11 @@ def test_the_cosine_follows_its_training_labels(three_way):
     assert rule_ways(gpsearch.load_rule("cosine-log", train=three_way, ways=2)) == 2
 
 
+def test_training_data_that_fits_nothing_is_not_ignored_silently(pairs, caplog):
+    assert gpsearch.score(pairs, "dirrel-2", train=pairs).rules[0].rule == gpsearch.load_rule("dirrel-2")
+    assert "gpsearch retune" in caplog.text
+
+
 def test_retuning_finds_the_threshold_and_saves_it_with_its_settings(pairs, tmp_path):
     assert gpsearch.score(pairs, "rel_h > 7").rules[0].accuracy == 0.5
     gpsearch.retune("rel_h > 7", pairs, tmp_path / "rule.json", settings=FeatureSettings(wordnet="none"))

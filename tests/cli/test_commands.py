@@ -53,10 +53,12 @@ def test_evolve_then_every_command_that_takes_its_run(gpsearch):
 
 
 def test_an_existing_run_is_never_overwritten(gpsearch):
-    gpsearch("evolve", "table.csv", *QUICK_OPTIONS)
+    gpsearch("evolve", "table.csv", "--test", "table.csv", *QUICK_OPTIONS)
     saved = Path("results/table-1/rule.json").read_bytes()
     assert gpsearch("evolve", "table.csv", "-o", "results/table-1", "--seed", "5", *QUICK_OPTIONS).code == 2
-    assert gpsearch("export", "results/table-1", "-o", "results/table-1/rule.json").code == 2
+    for file in Path("results/table-1").iterdir():
+        assert gpsearch("export", "dirrel-2", "-o", str(file)).code == 2
+    assert gpsearch("export", "results/table-1", "-o", "results/table-1/rule.py").code == 0
     assert (
         json.loads(gpsearch("evolve", "table.csv", "--json", *QUICK_OPTIONS).out)["run"] == "results/table-2"
     )
@@ -157,7 +159,7 @@ def test_a_submission_lists_the_entailing_sentences(gpsearch):
         ("features pairs.csv", "-o TABLE.csv"),
         ("features pairs.csv -o words.txt --frequencies words.txt", "overwrite the input"),
         ("resume absent", "absent"),
-        ("report pairs.csv", "pairs.csv"),
+        ("report pairs.csv", "not a folder"),
         ("compile-wordnet . -o wordnet.npz", "data.noun"),
     ],
 )
