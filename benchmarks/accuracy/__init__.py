@@ -1,0 +1,1 @@
+"""Every published accuracy figure: `python -m benchmarks.accuracy --help`."""
