@@ -2,10 +2,10 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 from gpsearch.api.compiling import announce_compilation
 from gpsearch.api.data import ALL, Dataset, Selection, Source, labelled
@@ -64,25 +64,26 @@ def evolve(
         RunFolder.require_free(Path(output))
     sources = list(train) if isinstance(train, list | tuple) else [train]
     with cluster(scheduler):
-        data = _prepare(sources, test, features, ways, settings, options, jobs)
-        wanted = replace(wanted, starts=_starts(start, data.train))
+        table, test_table, shown = _prepare(sources, test, features, ways, settings, options, jobs)
+        wanted = replace(wanted, starts=_starts(start, table))
         from gpsearch.search.run import check_search, search
 
-        check_search(data.train, wanted)
+        check_search(table, wanted)
         announce_compilation()
         folder = None
         if output is not None:
             files = list(filter(None, map(existing_path, sources)))
-            folder = RunFolder.create(Path(output), data.train, data.test, files, existing_path(test))
+            folder = RunFolder.create(Path(output), table, test_table, files, existing_path(test))
         budget = _less(budget, monotonic() - began)
         outcome = search(
-            data.train, wanted, budget, jobs=jobs, folder=folder, toolbox=toolbox, on_progress=on_progress
+            table, wanted, budget, jobs=jobs, folder=folder, toolbox=toolbox, on_progress=on_progress
         )
+    del table  # The report reads the run's own copy, and both together would be the peak of memory.
     if folder is not None and outcome.summary.finished:
         from gpsearch.report import page
 
-        page.write_report(folder, data.shown)
-    return scored_run(outcome, None if folder is None else folder.path, data.test)
+        page.write_report(folder, shown)
+    return scored_run(outcome, None if folder is None else folder.path, test_table)
 
 
 def resume(
@@ -108,8 +109,7 @@ def resume(
     return scored_run(outcome, folder.path, folder.test_table())
 
 
-@dataclass(frozen=True)
-class _Data:
+class _Data(NamedTuple):
     train: Table
     test: Table | None
     shown: Pairs | None

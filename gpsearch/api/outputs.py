@@ -36,8 +36,8 @@ def _files_of_settings(inputs: Iterable[object]) -> list[str]:
 
 
 def _is_result(path: Path, source: Path) -> bool:
-    """An earlier result in a folder of topics may be replaced: all that is read from there is XML."""
-    return source.is_dir() and path.suffix != ".xml"
+    """An earlier result in a folder of topics, or in a WordNet's, may be replaced: no input there is one."""
+    return source.is_dir() and path.suffix in (".csv", ".json", ".npz")
 
 
 def existing_path(source: object) -> Path | None:
