@@ -32,8 +32,8 @@ def page(results: Mapping[str, Runs]) -> Page:
     long = means(LONG, long_seeds)
     shorts = {"same seeds": means(SHORT, long_seeds), "all seeds": means(SHORT, short_seeds)}
     columns = [*shorts.values(), long]
-    rows = [[name, *(percent(column[name]) for column in columns)] for name in NAMES]
-    rows.append(["Mean of RTE", *(percent(_rte_mean(column)) for column in columns)])
+    rows = [[name, *(percent(column[name]) for column in columns), _range(runs, name)] for name in NAMES]
+    rows.append(["Mean of RTE", *(percent(_rte_mean(column)) for column in columns), ""])
     formulas = [
         [name, run["seed"], percent(run["accuracy"]), run["size"], code(run["formula"])]
         for name in NAMES
@@ -41,11 +41,16 @@ def page(results: Mapping[str, Runs]) -> Page:
     ]
     blocks = [
         f"Mean test accuracy. Seeds for each test set: {long_seeds} at {LONG}, and {short_seeds} at {SHORT}. "
-        "With so few long runs, a difference of half a point is within the spread between seeds.",
-        table(["Test set", *(f"{SHORT}, {seeds}" for seeds in shorts), LONG], rows),
+        "Read each difference against the range between seeds.",
+        table(["Test set", *(f"{SHORT}, {seeds}" for seeds in shorts), LONG, f"Range at {SHORT}"], rows),
         table(["Test set", "Seed", "Accuracy", "Size", f"Rule after {LONG}"], formulas),
     ]
     return Page(blocks, [goal for seeds, short in shorts.items() for goal in _goals(seeds, short, long)])
+
+
+def _range(runs: Runs, name: str) -> str:
+    accuracies = [run["accuracy"] for run in under(runs, name, SHORT)]
+    return f"{percent(min(accuracies))} to {percent(max(accuracies))}"
 
 
 def _rte_mean(accuracies: Mapping[str, float]) -> float:

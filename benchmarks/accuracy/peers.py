@@ -67,7 +67,8 @@ def _gplearn_formula(values: np.ndarray, target: np.ndarray, seconds: float) -> 
         low_memory=True,
         random_state=0,
     )
-    deadline, best = monotonic() + seconds, []
+    deadline = monotonic() + seconds
+    best: list[Any] = []
     while not best or monotonic() < deadline:
         model.set_params(generations=model.generations + 1).fit(values, target)
         small = [program for program in model._programs[-1] if program.length_ <= MOST_NODES]

@@ -1,7 +1,7 @@
 """One search, on one core, and its figures."""
 
 from dataclasses import asdict
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import gpsearch
@@ -10,12 +10,21 @@ from benchmarks.accuracy.plan import Figures, Job
 from gpsearch import Table
 from gpsearch.rules.structure import size
 
+_WARM_UP_GENERATIONS = 50
+
 
 def search_job(key: str, train: Table, test: Table | None, seconds: float, **options: Any) -> Job:
     return Job(key, seconds, partial(_search, train, test, seconds, options))
 
 
+@cache
+def _warm_up() -> None:
+    """Once in each process, so that compiling takes nothing from the first search's time."""
+    gpsearch.evolve(gpsearch.bundled_table("rte3-dev"), generations=_WARM_UP_GENERATIONS)
+
+
 def _search(train: Table, test: Table | None, seconds: float, options: dict[str, Any]) -> Figures:
+    _warm_up()
     run = gpsearch.evolve(train, test=test, time=seconds, jobs=1, **options)
     summary = run.outcome.summary
     figures = {
