@@ -152,6 +152,8 @@ def _rewrite(node: Apply) -> Expression:
             return Apply(operator, (operand,))
         case Apply("damp", (numerator, Apply("abs" | "neg", (damper,)))):
             return Apply("damp", (numerator, damper))
+        case Apply("abs" | "square" | "damp", (*others, Apply("mul", (Constant(value), rest)))) if value < 0:
+            return Apply(node.operator, (*others, _times(rest, -_exact(value))))
         case Apply("damp", (numerator, Constant(damper_value))):
             return Apply("mul", (Constant(1 / (1 + abs(damper_value))), numerator))
         case Apply("damp", (Constant(0) as zero, damper)) if is_total(damper):

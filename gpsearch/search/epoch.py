@@ -14,8 +14,9 @@ from gpsearch.search.settings import EVOLVED_OPERATORS
 from gpsearch.search.task import Task
 from gpsearch.search.toolbox import Habitat
 
-GENERATIONS = 12
-SHAPES = (Shape.LINEAR, Shape.FREE, Shape.FREE, Shape.AND, Shape.FREE, Shape.FREE, Shape.OR, Shape.FREE)
+GENERATIONS = 20
+_FREE_AND_JOINED = (Shape.FREE, Shape.FREE, Shape.AND, Shape.FREE, Shape.FREE, Shape.OR, Shape.FREE)
+SHAPES = (Shape.LINEAR, *_FREE_AND_JOINED, *_FREE_AND_JOINED)
 """Epochs take these in turn. A linear one comes first, since it gives a sound rule soonest."""
 _CHARGES = (0.1, 0.5, 1.0, 2.0, 4.0)
 _FRESH_START_RATE = 0.1
@@ -78,6 +79,7 @@ def _habitat(task: Task, problem: Problem, shape: Shape, rng: np.random.Generato
         charge=_CHARGES[rng.integers(len(_CHARGES))],
         max_size=min(task.max_clause_size, max(9, round(size_share * task.max_clause_size))),
         fit_weights=task.settings.fit_constants,
+        cradles=(task.silent(population_size(task)), task.silent(population_size(task))),
         nursery=new_nursery(task.starts[shape].symbols.shape[2]),
     )
 

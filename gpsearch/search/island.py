@@ -13,7 +13,7 @@ from gpsearch.search.fronts import DEFAULT_TASTE, TASTES, Entry, Fronts, Menu
 from gpsearch.search.genome import Shape
 from gpsearch.search.task import Order, Stream, Task
 
-_PATIENCE = 3 * len(epoch.SHAPES)
+_PATIENCE = len(epoch.SHAPES)
 """Epochs without real gain, after which a resampling island starts again on new pairs."""
 _REAL_GAIN = 1.0
 

@@ -1,10 +1,9 @@
 """The evolution loop."""
 
-import numpy as np
 from deap.base import Toolbox
 
 from gpsearch.search.genome import Population
-from gpsearch.search.kernels.breeding import keep_best_of_each_size
+from gpsearch.search.kernels.breeding import keep_best_of_each_size, restore_elite
 from gpsearch.search.toolbox import Habitat
 
 
@@ -20,6 +19,4 @@ def evolve(
         offspring = toolbox.mutate(offspring, habitat)
         population = toolbox.evaluate(offspring, habitat)
         keep_best_of_each_size(population, best)
-        elite = int(np.argmin(best.fitness(habitat.charge)))
-        for array, elites in zip(population.arrays, best.arrays, strict=True):
-            array[0] = elites[elite]
+        restore_elite(best, habitat.charge, population)

@@ -5,12 +5,9 @@ from numpy.typing import NDArray
 
 from gpsearch.search.genome import Population, Shape
 from gpsearch.search.kernels import fitting
+from gpsearch.search.kernels.loss import chance_of
 from gpsearch.search.kernels.scoring import score_population
 from gpsearch.search.kernels.workspace import new_workspace
-
-
-def chance_of(logits: NDArray[np.floating]) -> NDArray[np.float64]:
-    return (1 + np.tanh(logits / 2, dtype=np.float64)) / 2
 
 
 class Problem:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gpsearch.rules.formula import Comparison, Condition, Constant, Junction
 from gpsearch.rules.simplify import simplify
 from gpsearch.search.genome import Shape
-from gpsearch.search.problem import chance_of
+from gpsearch.search.kernels.loss import chance_of
 from gpsearch.search.quality import Counts, precision_of, quality_of
 from gpsearch.search.settings import SearchSettings
 from gpsearch.search.task import Order

@@ -9,7 +9,7 @@ from gpsearch.search.genome import Alphabet, Population, Shape
 from gpsearch.search.kernels.breeding import hold_tournaments, recombine
 from gpsearch.search.kernels.chance import dice_from
 from gpsearch.search.kernels.grafting import Nursery
-from gpsearch.search.kernels.mutation import RATES, mutate_population
+from gpsearch.search.kernels.mutation import FREE_CHANGES, LINEAR_CHANGES, mutate_population
 from gpsearch.search.problem import Problem
 
 
@@ -26,13 +26,17 @@ class Habitat(NamedTuple):
     max_size: int
     fit_weights: bool
     nursery: Nursery
+    cradles: tuple[Population, Population]
+    """Generations take turns in these, since fresh arrays would cost more than breeding does."""
 
 
 def select(population: Population, habitat: Habitat, entrants: int) -> Population:
     """Tournaments; the winners are copies."""
-    winners = np.empty(len(population.losses), np.int64)
-    hold_tournaments(population.fitness(habitat.charge), entrants, dice_from(habitat.rng), winners)
-    return population.take(winners)
+    offspring = habitat.cradles[population is habitat.cradles[0]]
+    hold_tournaments(
+        population.fitness(habitat.charge).argsort(), entrants, dice_from(habitat.rng), population, offspring
+    )
+    return offspring
 
 
 def mate(population: Population, habitat: Habitat) -> Population:
@@ -43,7 +47,9 @@ def mate(population: Population, habitat: Habitat) -> Population:
 
 def mutate(population: Population, habitat: Habitat) -> Population:
     """Mutation, inversion, IS, RIS and gene transposition, and changes to constants and whole terms."""
-    mutate_population(population, habitat.alphabet, RATES, dice_from(habitat.rng), habitat.nursery)
+    changes = FREE_CHANGES if len(habitat.alphabet.operators) else LINEAR_CHANGES
+    dice = dice_from(habitat.rng)
+    mutate_population(population, habitat.alphabet, changes, habitat.max_size, dice, habitat.nursery)
     return population
 
 
@@ -55,7 +61,7 @@ def evaluate(population: Population, habitat: Habitat) -> Population:
 
 def default_toolbox() -> Toolbox:
     toolbox = Toolbox()
-    toolbox.register("select", select, entrants=8)
+    toolbox.register("select", select, entrants=16)
     toolbox.register("mate", mate)
     toolbox.register("mutate", mutate)
     toolbox.register("evaluate", evaluate)

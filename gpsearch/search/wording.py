@@ -12,11 +12,13 @@ from gpsearch.rules.evaluate import evaluate
 from gpsearch.rules.formula import Expression
 from gpsearch.rules.simplify import round_constants, simplify
 from gpsearch.rules.structure import size
-from gpsearch.search.problem import chance_of
+from gpsearch.search.kernels.loss import chance_of
 from gpsearch.tables.model import Table
 
 _TOLERANCE = 0.02
 """How far rounding may move the margins near the boundary: a root mean square, in logits."""
+_FINEST_SHARE = 3e-4
+"""Of a score's standard deviation. Clean labels make logits so sharp that they would ask for many digits."""
 _MOST_DIGITS = 17
 
 
@@ -33,7 +35,8 @@ class Score(NamedTuple):
 
     def thresholds(self, shifts: NDArray[np.float64]) -> NDArray[np.float64]:
         """The threshold moved by each number of logits, as short decimals."""
-        step = min(0.1 / self.logits_per_unit, float(np.std(self.values)) / 20 or 1.0)
+        deviation = float(np.std(self.values)) or 1.0
+        step = min(max(0.1 / self.logits_per_unit, 3 * _FINEST_SHARE * deviation), deviation / 20)
         places = -math.floor(math.log10(step))
         return np.array(
             [
@@ -51,13 +54,14 @@ def word(fitted: Terms, table: Table) -> Score:
     exact, unit = min(
         (_divided(fitted, ranked, unit) for unit in _units(fitted, ranked)), key=lambda pair: size(pair[0])
     )
-    nearness = chance_of(logits) * chance_of(-logits) + 1e-9
+    nearness = chance_of(logits) * chance_of(-logits) + 1e-6
+    tolerance = max(_TOLERANCE, _FINEST_SHARE * float(np.std(logits)))
     for digits in range(2, _MOST_DIGITS + 1):
         expression = round_constants(exact, digits)
         printed = evaluate(expression, table)
         error = printed * unit - logits
         shift = float(np.average(error, weights=nearness))
-        if np.average((error - shift) ** 2, weights=nearness) <= _TOLERANCE**2:
+        if np.average((error - shift) ** 2, weights=nearness) <= tolerance**2:
             break
     return Score(expression, printed, shift / unit, unit)
 

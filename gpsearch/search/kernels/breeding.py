@@ -1,11 +1,13 @@
 """Selection and Ferreira's recombinations, on a whole population."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from gpsearch.search.genome import Population
 from gpsearch.search.kernels.chance import Dice, below, uniform
-from gpsearch.search.kernels.jit import inner, kernel
+from gpsearch.search.kernels.jit import ZERO, inner, kernel
 
 ONE_POINT_RATE = 0.1
 TWO_POINT_RATE = 0.1
@@ -14,14 +16,12 @@ GENE_RECOMBINATION_RATE = 0.3
 
 @kernel
 def hold_tournaments(
-    fitness: NDArray[np.float64], entrants: int, dice: Dice, winners: NDArray[np.int64]
+    ranking: NDArray[np.intp], entrants: int, dice: Dice, parents: Population, winners: Population
 ) -> None:
-    for place in range(len(winners)):
-        best = below(dice, len(fitness))
-        for _ in range(entrants - 1):
-            rival = below(dice, len(fitness))
-            best = rival if fitness[rival] < fitness[best] else best
-        winners[place] = best
+    """`ranking` lists the parents, best first. A winner's rank is drawn directly, as the least of many."""
+    for place in range(len(winners.losses)):
+        rank = int(len(ranking) * (1 - (1 - uniform(dice)) ** (1 / entrants)))
+        _copy_individual(parents, ranking[rank], winners, place)
 
 
 @kernel
@@ -61,11 +61,32 @@ def keep_best_of_each_size(population: Population, best: Population) -> None:
     for individual in range(len(population.losses)):
         size = population.sizes[individual]
         if size < len(best.losses) and population.losses[individual] < best.losses[size]:
-            best.losses[size], best.sizes[size] = population.losses[individual], size
-            for comparison in range(2):
-                best.offsets[size, comparison] = population.offsets[individual, comparison]
-            for gene in range(best.symbols.shape[1]):
-                copy_gene(population, individual, gene, best, size, gene)
+            _copy_individual(population, individual, best, size)
+
+
+@kernel
+def restore_elite(best: Population, charge: float, population: Population) -> None:
+    """The fittest of `best` takes the population's first place."""
+    elite = 0
+    for size in range(len(best.losses)):
+        if best.losses[size] + charge * size < best.losses[elite] + charge * elite:
+            elite = size
+    _copy_individual(best, elite, population, ZERO)
+
+
+@inner
+def _copy_individual(source: Population, individual: int, target: Population, place: int) -> None:
+    _copy(source.symbols[individual], target.symbols[place])
+    _copy(source.constants[individual], target.constants[place])
+    _copy(source.weights[individual], target.weights[place])
+    _copy(source.offsets[individual], target.offsets[place])
+    target.losses[place], target.sizes[place] = source.losses[individual], source.sizes[individual]
+
+
+@inner
+def _copy(source: NDArray[Any], target: NDArray[Any]) -> None:
+    for i in range(source.size):
+        target.flat[i] = source.flat[i]
 
 
 @inner

@@ -21,14 +21,19 @@ def scramble(value: np.uint64) -> np.uint64:
 
 
 @inner
-def uniform(dice: Dice) -> float:
+def _roll(dice: Dice) -> np.uint64:
     dice[0] += np.uint64(0x9E3779B97F4A7C15)
-    return float(np.int64(scramble(dice[0]) >> np.uint64(11))) * 2.0**-53
+    return scramble(dice[0])
+
+
+@inner
+def uniform(dice: Dice) -> float:
+    return float(np.int64(_roll(dice) >> np.uint64(11))) * 2.0**-53
 
 
 @inner
 def below(dice: Dice, limit: int) -> int:
-    return int(uniform(dice) * limit)
+    return int(np.int64(_roll(dice) >> np.uint64(32)) * limit >> 32)
 
 
 @inner

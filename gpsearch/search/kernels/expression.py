@@ -84,7 +84,7 @@ def lay_out(symbols: Symbols, layout: NDArray[np.int64]) -> int:
 def _describe_gene(
     symbols: Symbols, constants: Row, leaf_sizes: NDArray[np.int64], layout: NDArray[np.int64]
 ) -> tuple[int, int, np.uint64]:
-    """A weighted gene's printed size, its number of operators and constants, and a hash of what it computes."""
+    """A weighted gene's printed size, its count of operators and constants, and a hash of it."""
     size, intricacy, key = 0, 0, np.uint64(1)
     for position in range(lay_out(symbols, layout) - 1, -1, -1):
         symbol, child = symbols[position], layout[FIRST_CHILD, position]

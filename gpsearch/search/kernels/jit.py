@@ -27,13 +27,16 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compiled into the kernels that call it."""
-    return cast(Function, _compile(function, no_cpython_wrapper=True))
+    return cast(Function, _compile(function, no_cpython_wrapper=True, forceinline=True))
 
 
 def vectorised(function: Function) -> Function:
     """An inner loop over rows, whose sums may be regrouped to use SIMD. NaN keeps its meaning."""
     return cast(
-        Function, _compile(function, no_cpython_wrapper=True, fastmath={"reassoc", "contract", "nsz"})
+        Function,
+        _compile(
+            function, no_cpython_wrapper=True, forceinline=True, fastmath={"reassoc", "contract", "nsz"}
+        ),
     )
 
 

@@ -1,16 +1,22 @@
-"""The smooth fitness: logistic loss, with weights shrunk as far as the labels are noisy."""
+"""The smooth fitness: a logistic-like loss, with weights shrunk as far as the labels are noisy."""
 
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpsearch.search.kernels.jit import inner, vectorised
 from gpsearch.search.kernels.workspace import Row
 
-SHRINKAGE = 2.5
-INTRICACY_CHARGE = 1.0
+CERTAIN = 7.0
+"""The margin, in logits, from which a right answer costs nothing."""
+SHRINKAGE = 5.0
+SMALL_VARIANCE = 0.1
 MEAN_SHARE = 0.01
-SMALL_VARIANCE = 0.05
+"""A term's variance counts this share of its squared mean, or a near-constant could take any weight."""
+INTRICACY_CHARGE = 1.5
+"""In nats, for each operator and constant inside a gene. There are far more such genes than plain features,
+so the best of them owes more to chance."""
 _LEAST_SHRINKAGE = 0.02
 _LARGEST_SCALE_STEP = 0.5
 _LARGEST_OFFSET_STEP = 1.5
@@ -20,27 +26,31 @@ _FORESEEABLE_SHARE = 0.02
 f32 = np.float32
 
 
-@vectorised
-def pair_loss(agreement: np.float32) -> tuple[np.float32, np.float32]:
-    """log(1 + exp(-agreement)), and the probability given to the wrong label.
+def chance_of(logits: NDArray[np.floating]) -> NDArray[np.float64]:
+    """The probability that goes with `pair_loss`. It is within 0.012 of the logistic function."""
+    doubt = np.square(np.square(np.maximum(1 - np.abs(logits, dtype=np.float64) / CERTAIN, 0))) / 2
+    return np.where(logits > 0, 1 - doubt, doubt)
 
-    Polynomials stand in for exp and log, which would not vectorise. They are good to about 1e-5.
+
+@vectorised
+def pair_loss(agreement: np.float32) -> tuple[np.float32, np.float32, np.float32]:
+    """The loss of a margin times its label's sign; minus its slope, which is the chance of the wrong label;
+    and its curvature.
+
+    It is a polynomial twin of log(1 + exp(-agreement)), which costs several times as much in SIMD.
     """
     distance = abs(agreement)
-    x = (distance if distance < f32(16) else f32(16)) * f32(-1 / 32)
-    decay = f32(1) + x * (f32(1) + x * (f32(1 / 2) + x * (f32(1 / 6) + x * f32(1 / 24))))
-    for _ in range(5):
-        decay *= decay
-    # Abramowitz and Stegun, 4.1.43
-    tail = f32(0.28947478) + decay * (f32(-0.13606275) + decay * f32(0.03215845))
-    loss = decay * (f32(0.99949556) + decay * (f32(-0.49190896) + decay * tail))
-    is_right = agreement > f32(0)
-    return loss + (f32(0) if is_right else distance), (decay if is_right else f32(1)) / (f32(1) + decay)
+    nearness = f32(1) - distance * f32(1 / CERTAIN)
+    nearness = f32(0) if nearness < f32(0) else nearness
+    square = nearness * nearness
+    doubt = f32(0.5) * square * square
+    loss = doubt * nearness * f32(CERTAIN / 5) + f32(0.5) * (distance - agreement)
+    return loss, doubt if agreement > f32(0) else f32(1) - doubt, square * nearness * f32(2 / CERTAIN)
 
 
 @inner
 def _without_padding(loss: np.float32, padding: int) -> float:
-    return max(float(loss) - padding * float(pair_loss(f32(0))[0]), 1e-6)
+    return max(float(loss) - padding * float(pair_loss(f32(0))[0]), 0.0)
 
 
 @vectorised
@@ -57,11 +67,11 @@ def _loss_sums(margins: Row, signs: Row, pairs: int) -> tuple[float, float, floa
     loss = by_scale = by_offset = scale_scale = scale_offset = offset_offset = f32(0)
     for i in range(len(margins)):
         margin = margins[i]
-        own, wrong = pair_loss(signs[i] * margin)
-        curvature = wrong - wrong * wrong
+        agreement = signs[i] * margin
+        own, wrong, curvature = pair_loss(agreement)
         loss += own
         by_offset -= wrong * signs[i]
-        by_scale -= wrong * signs[i] * margin
+        by_scale -= wrong * agreement
         offset_offset += curvature
         scale_offset += curvature * margin
         scale_scale += curvature * margin * margin
@@ -72,7 +82,7 @@ def _loss_sums(margins: Row, signs: Row, pairs: int) -> tuple[float, float, floa
         float(by_offset),
         float(scale_scale),
         float(scale_offset),
-        max(float(offset_offset) - padding / 4, 1e-6),
+        max(float(offset_offset) - padding * 2 / CERTAIN, 1e-6),
     )
 
 

@@ -36,10 +36,11 @@ def _anchor_comparison(space: Workspace, comparison: int, own: Row) -> None:
     curvatures, pulls = space.curvatures[comparison], space.pulls[comparison]
     total_curvature = total_pull = f32(0)
     for i in range(len(margins)):
-        wrong = pair_loss(signs[i] * margins[i])[1]
+        _, wrong, curvature = pair_loss(signs[i] * margins[i])
         decides = own[i] == margins[i]
-        # The floors keep the step finite on confident mistakes, and where the other comparison decides.
-        curvature = wrong * (f32(1.02) - wrong) * (present[i] if decides else f32(0.02) * present[i])
+        # The floors keep the step finite where the loss is straight, or the other comparison decides.
+        floor = (f32(0.1) * wrong + f32(1e-3)) / (f32(1) + own[i] * own[i])
+        curvature = (floor + curvature * (f32(1) if decides else f32(0.02))) * present[i]
         pull = curvature * own[i] + (wrong * signs[i] if decides else f32(0))
         curvatures[i], pulls[i] = curvature, pull
         total_curvature += curvature
