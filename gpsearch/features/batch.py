@@ -5,9 +5,12 @@ compare them for equality, but must never order or sum by them.
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, wraps
+from itertools import pairwise
+from threading import Lock
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,6 +21,8 @@ from gpsearch.features.settings import FeatureSettings
 from gpsearch.features.tagging import UNTAGGED, tag
 from gpsearch.features.wordnet import ADJECTIVE, ADVERB, NOUN, POS_COUNT, VERB, WordNet
 from gpsearch.features.words import Token, is_content
+
+Shared = TypeVar("Shared")
 
 CLOSED_CLASS = -1
 ANY_POS = POS_COUNT
@@ -77,9 +82,33 @@ class Batch:
     types: Types
     wordnet: WordNet
     settings: FeatureSettings
+    whole: "Batch | None" = None
+    """The batch that this one is a part of."""
+    first_token: int = 0
+    """Where it begins among the whole's tokens."""
+    _shared: dict[object, tuple[Lock, list[Any]]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return self.tokens.row_count // 2
+
+    def parts(self, tokens: int) -> list["Batch"]:
+        """Runs of pairs with about that many tokens. They keep the types, and whatever is `shared`."""
+        pair_starts = self.tokens.offsets[::2]
+        cuts = np.searchsorted(pair_starts, np.arange(tokens, pair_starts[-1], tokens))
+        bounds = sorted({0, *cuts.tolist(), len(self)})
+        return [self._part(start, end) for start, end in pairwise(bounds)] or [self]
+
+    def _part(self, start: int, end: int) -> "Batch":
+        offsets = self.tokens.offsets[2 * start : 2 * end + 1]
+        span = slice(offsets[0], offsets[-1])
+        tokens = Ragged(offsets - offsets[0], self.tokens.values[span])
+        return replace(
+            self,
+            tokens=tokens,
+            sentence_starts=self.sentence_starts[span],
+            whole=self,
+            first_token=span.start,
+        )
 
     @cached_property
     def synsets(self) -> Ragged:
@@ -90,6 +119,20 @@ class Batch:
     def tagged_synsets(self) -> Ragged:
         """For each type, in its own part of speech."""
         return self.types.tagged_entries.through(self.wordnet.senses)
+
+
+def shared(function: Callable[[Batch], Shared]) -> Callable[[Batch], Shared]:
+    """Run it once, on the whole batch, however many parts and threads ask."""
+
+    @wraps(function)
+    def once(batch: Batch) -> Shared:
+        lock, results = batch._shared.setdefault(function, (Lock(), []))
+        with lock:
+            if not results:
+                results.append(function(batch if batch.whole is None else batch.whole))
+        return results[0]
+
+    return once
 
 
 def make_batch(texts: Sequence[str], hypotheses: Sequence[str], settings: FeatureSettings) -> Batch:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpsearch.features.batch import Batch
+from gpsearch.features.batch import Batch, shared
 from gpsearch.features.kernels import distinct_words, inner_products
 from gpsearch.features.ragged import Floats, Ints, Ragged, ratio, union
 from gpsearch.features.wordnet import Pointer, WordNet
@@ -14,23 +14,42 @@ Axes = tuple[Ragged, Floats]
 
 
 def compute(batch: Batch) -> dict[str, Floats]:
-    types = batch.types
-    words = distinct_words(batch.tokens, types.norm_ids, types.is_content)
-    weights = np.stack([1 / types.probability, types.idf], axis=1)
-    originals = Ragged(np.arange(len(types) + 1), types.norm_ids), np.ones(len(types))
-    synonyms = synset_axes(union(batch.synsets), batch.wordnet)
-    antonyms = synset_axes(antonym_synsets(batch), batch.wordnet)
-    comparisons = {"word": (originals, originals), "syn": (synonyms, synonyms), "ant": (synonyms, antonyms)}
+    words = distinct_words(batch.tokens, batch.types.norm_ids, batch.types.is_content)
+    originals, synonyms, opposable, antonyms = _spaces(batch)
+    weights = _weights(batch)
+    of_synonyms = inner_products(words, synonyms, synonyms, weights)
+    of_antonyms = inner_products(words, opposable, antonyms, weights)
+    of_antonyms[1] = of_synonyms[1]  # T's length is over all its synsets, not just the opposable ones.
+    products = {
+        "word": inner_products(words, originals, originals, weights),
+        "syn": of_synonyms,
+        "ant": of_antonyms,
+    }
     features = {}
-    for name, axes in comparisons.items():
-        features[f"cos_{name}"], features[f"cos_{name}_log"] = cosine(words, *axes, weights).T
+    for name, three in products.items():
+        features[f"cos_{name}"], features[f"cos_{name}_log"] = cosine(*three).T
     return features
 
 
-def cosine(words: Ragged, text_axes: Axes, hypothesis_axes: Axes, weights: Floats) -> Floats:
-    """Equation (1), for each pair and each column of word weights; 0 where a side has no weight."""
-    shared, text_squares, hypothesis_squares = inner_products(words, text_axes, hypothesis_axes, weights)
-    return ratio(shared, np.sqrt(text_squares * hypothesis_squares))
+def cosine(common: Floats, text_squares: Floats, hypothesis_squares: Floats) -> Floats:
+    """Equation (1), from T.H, T.T and H.H; 0 where a side has no weight."""
+    return ratio(common, np.sqrt(text_squares * hypothesis_squares))
+
+
+@shared
+def _weights(batch: Batch) -> Floats:
+    return np.stack([1 / batch.types.probability, batch.types.idf], axis=1)
+
+
+@shared
+def _spaces(batch: Batch) -> tuple[Axes, ...]:
+    """The axes of the words, of their synsets, of those that are antonyms too, and of the antonyms."""
+    types, wordnet = batch.types, batch.wordnet
+    originals = Ragged(np.arange(len(types) + 1), types.norm_ids), np.ones(len(types))
+    synsets, shares = synonyms = synset_axes(union(batch.synsets), wordnet)
+    antonyms = synset_axes(antonym_synsets(batch), wordnet)
+    is_opposable = np.isin(synsets.values, antonyms[0].values)
+    return originals, synonyms, (synsets.where(is_opposable), shares[is_opposable]), antonyms
 
 
 def synset_axes(synsets: Ragged, wordnet: WordNet) -> Axes:

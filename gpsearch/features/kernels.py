@@ -39,9 +39,10 @@ def best_matches(words: Ragged, nodes: Ragged, relations: Ints, weights: Floats)
     relation `r ^ 1` is the inverse of `r` beyond `SYNONYM`. Ties go to the lowest relation.
     """
     partners, found = np.full((2, len(words.values)), NO_MATCH, np.int32)
-    marks = np.full((nodes.values.max(initial=0) + 1, 3), NO_MATCH, np.int32)
+    marks = np.full((2, nodes.values.max(initial=0) + 1, 3), NO_MATCH, np.int32)
     ranks = np.argsort(np.argsort(-weights, kind="stable"))
-    _match(*words, *nodes, relations, ranks, marks, partners, found)
+    is_linked = np.ones(len(words.values), bool)
+    _match(*words, *nodes, relations, ranks, marks, is_linked, partners, found)
     return partners, found
 
 
@@ -54,29 +55,44 @@ def _match(
     relations: Ints,
     ranks: Ints,
     marks: Ints,
+    is_linked: Flags,
     partners: Ints,
     found: Ints,
 ) -> None:
-    """`marks` has each node's owner, its best neighbour and their relation. Stale marks precede `start`."""
-    for row in range(len(offsets) - 1):
-        start, end = offsets[row], offsets[row + 1]
+    """`marks` has, for each side, each node's owner, its best neighbour and their relation.
+
+    Stale marks precede `start`. H is marked first, so that T's many words with no node of H need no marks.
+    """
+    for turn in range(len(offsets) - 1):
+        start, end, side = offsets[turn ^ 1], offsets[(turn ^ 1) + 1], marks[turn & 1]
         for word in range(start, end):
-            for link in range(node_offsets[types[word]], node_offsets[types[word] + 1]):
+            if not is_linked[word]:
+                continue
+            for link in _links(node_offsets, types[word]):
                 node, relation = np.uint32(nodes[link]), relations[link]
                 if relation <= SYNONYM:
-                    if marks[node, 0] < start:
-                        marks[node, 0] = word
-                elif marks[node, 1] < start or ranks[relation ^ 1] < ranks[marks[node, 2]]:
-                    marks[node, 1] = word
-                    marks[node, 2] = relation ^ 1
-        for word in range(offsets[row ^ 1], offsets[(row ^ 1) + 1]):
-            best = len(ranks)
-            for link in range(node_offsets[types[word]], node_offsets[types[word] + 1]):
-                node, relation = np.uint32(nodes[link]), relations[link]
-                if marks[node, 0] >= start and ranks[relation] < best:
-                    best, partners[word], found[word] = ranks[relation], marks[node, 0], relation
-                if relation <= SYNONYM and marks[node, 1] >= start and ranks[marks[node, 2]] < best:
-                    best, partners[word], found[word] = ranks[marks[node, 2]], marks[node, 1], marks[node, 2]
+                    if side[node, 0] < start:
+                        side[node, 0] = word
+                elif side[node, 1] < start or ranks[relation ^ 1] < ranks[side[node, 2]]:
+                    side[node, 1] = word
+                    side[node, 2] = relation ^ 1
+        for word in range(offsets[turn], offsets[turn + 1]):
+            best, is_linked[word] = len(ranks), False
+            for link in _links(node_offsets, types[word]):
+                node = np.uint32(nodes[link])
+                if max(side[node, 0], side[node, 1]) < start:
+                    continue
+                relation, is_linked[word] = relations[link], True
+                if side[node, 0] >= start and ranks[relation] < best:
+                    best, partners[word], found[word] = ranks[relation], side[node, 0], relation
+                if relation <= SYNONYM and side[node, 1] >= start and ranks[side[node, 2]] < best:
+                    best, partners[word], found[word] = ranks[side[node, 2]], side[node, 1], side[node, 2]
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _links(offsets: Ints, row: int) -> range:
+    """Unsigned, to skip the test for negative indices."""
+    return range(np.uint64(offsets[row]), np.uint64(offsets[row + 1]))
 
 
 def inner_products(
@@ -116,7 +132,7 @@ def _multiply(
         _add_words(types[start:middle], t_offsets, t_axes, t_shares, weights, vectors, 0)
         _add_words(types[middle:end], h_offsets, h_axes, h_shares, weights, vectors, 2)
         for word in types[middle:end]:
-            for link in range(h_offsets[word], h_offsets[word + 1]):
+            for link in _links(h_offsets, word):
                 axis = np.uint32(h_axes[link])
                 for column in range(2):
                     products[0, pair, column] += vectors[axis, 2 + column] * vectors[axis, column]
@@ -124,7 +140,7 @@ def _multiply(
                     vectors[axis, 2 + column] = 0
         first = second = 0.0
         for word in types[start:middle]:
-            for link in range(t_offsets[word], t_offsets[word + 1]):
+            for link in _links(t_offsets, word):
                 axis = np.uint32(t_axes[link])
                 first, second = first + vectors[axis, 0] ** 2, second + vectors[axis, 1] ** 2
                 vectors[axis, 0] = vectors[axis, 1] = 0
@@ -137,7 +153,7 @@ def _add_words(
 ) -> None:
     for word in words:
         first, second = weights[word, 0], weights[word, 1]
-        for link in range(offsets[word], offsets[word + 1]):
-            axis, share = np.uint32(axes[link]), shares[link]  # Unsigned, to skip the test for negatives.
+        for link in _links(offsets, word):
+            axis, share = np.uint32(axes[link]), shares[link]
             vectors[axis, column] += share * first
             vectors[axis, column + 1] += share * second

@@ -38,7 +38,12 @@ class Ragged(NamedTuple):
 
     def where(self, keep: Flags) -> "Ragged":
         """The same rows, with only the values under this mask."""
-        return Ragged(offsets_of(keep)[self.offsets], self.values[keep])
+        offsets, values = (
+            np.zeros(len(self.offsets), np.int64),
+            np.empty(np.count_nonzero(keep) + 1, np.int32),
+        )
+        _keep(self.offsets, self.values.astype(np.int32, copy=False), keep, offsets, values)
+        return Ragged(offsets, values[:-1])
 
     def through(self, links: "Ragged") -> "Ragged":
         """The same rows, with each value replaced by its row of `links`."""
@@ -48,6 +53,17 @@ class Ragged(NamedTuple):
         values = np.empty(offsets[-1], links.values.dtype)
         _copy_rows(rows, links.offsets[:-1], links.offsets[1:], links.values, values)
         return Ragged(offsets, values)
+
+
+@njit(cache=True, nogil=True, boundscheck=True)
+def _keep(offsets: Ints, values: Ints, keep: Flags, kept_offsets: Ints, kept: Ints) -> None:
+    """`kept` has one spare place, so that the loop needs no branch."""
+    filled = 0
+    for row in range(len(offsets) - 1):
+        for position in range(offsets[row], offsets[row + 1]):
+            kept[filled] = values[position]
+            filled += keep[position]
+        kept_offsets[row + 1] = filled
 
 
 @njit(cache=True, nogil=True, boundscheck=True)
@@ -94,6 +110,38 @@ def union(*parts: Ragged) -> Ragged:
     """Row by row, the values of all the parts, in ascending order and without repeats."""
     owners = np.concatenate([part.owners() for part in parts])
     return from_links(owners, np.concatenate([part.values for part in parts]), parts[0].row_count)
+
+
+def renumbered(*columns: Ints) -> list[Ints]:
+    """Each number replaced by its rank of first appearance, so that those used together lie together."""
+    ranks = np.full(max(column.max(initial=0) for column in columns) + 1, -1, np.int32)
+    known = 0
+    for column in columns:
+        known = _rank(column.astype(np.int32, copy=False), ranks, known)
+    return [ranks[column] for column in columns]
+
+
+@njit(cache=True, nogil=True)
+def _rank(numbers: Ints, ranks: Ints, known: int) -> int:
+    for number in numbers:
+        if ranks[number] < 0:
+            ranks[number] = known
+            known += 1
+    return known
+
+
+def claim_places(rows: Ints, free: Ints) -> Ints:
+    """The next free place in each of these rows, in turn. Advances `free`."""
+    places = rows.astype(np.int64)
+    _claim(places, free)
+    return places
+
+
+@njit(cache=True, nogil=True)
+def _claim(places: Ints, free: Ints) -> None:
+    for position, row in enumerate(places):
+        places[position] = free[row]
+        free[row] += 1
 
 
 def ratio(numerators: NDArray[Any], denominators: NDArray[Any]) -> Floats:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpsearch.features.batch import ANY_POS, Batch
+from gpsearch.features.batch import ANY_POS, Batch, shared
 from gpsearch.features.kernels import LEMMA, NO_MATCH, SYNONYM, best_matches, distinct_words
-from gpsearch.features.ragged import Floats, Ints, Ragged, ratio, union
+from gpsearch.features.ragged import Floats, Ints, Ragged, ratio, renumbered, union
 from gpsearch.features.settings import NONE, WordWeights
 from gpsearch.features.wordnet import POS_COUNT, Pointer, WordNet
 
@@ -72,11 +72,9 @@ def text_relatedness(matches: Matches, idf: Floats) -> Floats:
 
 def max_rel(batch: Batch) -> Matches:
     """maxRel of formula (1): each word's best match on the other side, in its part of speech, any sense."""
-    types = batch.types
-    word_keys = types.norm_ids * (ANY_POS + 1) + np.maximum(types.pos, 0)
-    words = distinct_words(batch.tokens, word_keys, types.is_open_class)
+    words = distinct_words(batch.tokens, _word_keys(batch), batch.types.is_open_class)
     relation_weights = _relation_weights(batch.settings.weights)
-    partners, relations = best_matches(words, *_nodes(batch, word_keys), relation_weights)
+    partners, relations = best_matches(words, *_nodes(batch), relation_weights)
     weights = np.where(partners == NO_MATCH, 0, relation_weights[relations])
     return Matches(words, np.where(weights > 0, partners, NO_MATCH), relations, weights)
 
@@ -86,10 +84,17 @@ def _relation_weights(weights: WordWeights) -> Floats:
     return np.array([weights.lemma, weights.synonym, *np.repeat(of_links, 2)])
 
 
-def _nodes(batch: Batch, word_keys: Ints) -> tuple[Ragged, Ints]:
+@shared
+def _word_keys(batch: Batch) -> Ints:
+    """Equal for types with the same normal form and part of speech."""
+    return batch.types.norm_ids * (ANY_POS + 1) + np.maximum(batch.types.pos, 0)
+
+
+@shared
+def _nodes(batch: Batch) -> tuple[Ragged, Ints]:
     """Each type's nodes and its relation to each. Synsets come first, then entries, then spellings."""
     wordnet, synsets, entries = batch.wordnet, batch.tagged_synsets, batch.types.tagged_entries
-    tagged = batch.settings.tagger != NONE
+    word_keys, tagged = _word_keys(batch), batch.settings.tagger != NONE
     lemmas = entries.values if tagged else entries.values // POS_COUNT
     first_spelling = wordnet.synset_count + wordnet.senses.row_count
     coded = union(
@@ -98,7 +103,8 @@ def _nodes(batch: Batch, word_keys: Ints) -> tuple[Ragged, Ints]:
         Ragged(synsets.offsets, _code(synsets.values, SYNONYM)),
         synsets.through(_neighbours(wordnet, tagged)),
     )
-    return Ragged(coded.offsets, coded.values >> _RELATION_BITS), coded.values & (1 << _RELATION_BITS) - 1
+    (nodes,) = renumbered(coded.values >> _RELATION_BITS)
+    return Ragged(coded.offsets, nodes), coded.values & (1 << _RELATION_BITS) - 1
 
 
 @lru_cache(maxsize=4)

@@ -6,6 +6,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import njit
 
 from gpsearch.features.chunks import number_chunks
 from gpsearch.features.ragged import Flags, Ints, Ragged, from_lengths
@@ -66,7 +67,7 @@ def _merge_quantities(tokens: Ragged, form_ids: defaultdict[Token, int]) -> Ragg
 
 def _quantity_runs(tokens: Ragged, forms: list[Token]) -> list[list[int]]:
     """The start and end of each run of several quantity parts, with at most one link between two."""
-    parts = np.flatnonzero(np.fromiter(map(is_quantity_part, forms), bool)[tokens.values])
+    parts = np.flatnonzero(np.fromiter(map(is_quantity_part, forms), bool).take(tokens.values))
     is_link = np.array([form.norm in QUANTITY_LINKS for form in forms], bool)
     gaps = np.diff(parts)
     joined = (gaps == 1) | (gaps == 2) & is_link[tokens.values[parts[:-1] + 1]]
@@ -76,15 +77,22 @@ def _quantity_runs(tokens: Ragged, forms: list[Token]) -> list[list[int]]:
 
 
 def _sentence_starts(tokens: Ragged, forms: list[Token]) -> Flags:
-    words = np.flatnonzero(np.array([form.kind != PUNCTUATION for form in forms], bool)[tokens.values])
-    ends = np.flatnonzero(np.array([form.norm in SENTENCE_ENDS for form in forms], bool)[tokens.values])
-    following = np.searchsorted(words, ends)
-    following = following[(following > 0) & (following < len(words))]
-    neighbours = words[np.stack([following - 1, following], axis=1).ravel()]
+    is_word = np.array([form.kind != PUNCTUATION for form in forms], bool)
+    is_end = np.array([form.norm in SENTENCE_ENDS for form in forms], bool)
     starts = np.zeros(len(tokens.values), bool)
-    starts[words[following[_in_same_text(tokens, neighbours)[::2]]]] = True
-    starts[tokens.offsets[:-1][tokens.lengths() > 0]] = True
+    _mark_starts(*tokens, is_word, is_end, starts)
     return starts
+
+
+@njit(cache=True, nogil=True)
+def _mark_starts(offsets: Ints, forms: Ints, is_word: Flags, is_end: Flags, starts: Flags) -> None:
+    for text in range(len(offsets) - 1):
+        has_word = has_ended = False
+        for token in range(offsets[text], offsets[text + 1]):
+            form = forms[token]
+            starts[token] = token == offsets[text] or (has_ended and is_word[form])
+            has_word |= is_word[form]
+            has_ended = not is_word[form] and (has_ended or (has_word and is_end[form]))
 
 
 def _in_same_text(tokens: Ragged, positions: Ints) -> Flags:

@@ -56,6 +56,8 @@ _TOKEN = regex.compile(
 
 def split_chunk(chunk: str) -> tuple[Token, ...]:
     """The tokens of a stretch of text. Those of a chunk never depend on the chunks around it."""
+    if chunk.isalpha() and chunk.isascii() and chunk.lower() not in _SPECIAL_WORDS:
+        return (_token(chunk, "word"),)
     before, word, after = plain.groups() if (plain := _PLAIN_WORD.fullmatch(chunk)) else ("", "", "")
     if not word or word.lower() in _SPECIAL_WORDS:
         return split_by_pattern(chunk)

@@ -72,7 +72,10 @@ _DETACHMENTS = tuple(
         "",
     )
 )
-_ENDINGS = tuple(tuple(ending for ending, _ in rules) for rules in _DETACHMENTS)
+_BY_LAST_LETTER = tuple(
+    {old[-1]: [rule for rule in rules if rule[0][-1] == old[-1]] for old, _ in rules}
+    for rules in _DETACHMENTS
+)
 
 _TEXT_FIELDS = ("version", "lemmas", "exceptions")
 _NUMBER_FIELDS = (
@@ -111,12 +114,12 @@ class WordNet:
         forms = [word]
         if word in self._exceptions[pos]:
             forms += self._exceptions[pos][word]
-        elif word.endswith(_ENDINGS[pos]):
-            forms += [word[: -len(old)] + new for old, new in _DETACHMENTS[pos] if word.endswith(old)]
+        elif rules := _BY_LAST_LETTER[pos].get(word[-1:]):
+            forms += [word.removesuffix(old) + new for old, new in rules if word.endswith(old)]
         found = []
         for form in forms:
-            if form in self.lemma_ids:
-                entry = self.lemma_ids[form] * POS_COUNT + pos
+            if (lemma := self.lemma_ids.get(form)) is not None:
+                entry = lemma * POS_COUNT + pos
                 if self._has_senses[entry] and entry not in found:
                     found.append(entry)
         return found

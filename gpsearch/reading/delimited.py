@@ -4,7 +4,7 @@ import csv
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, repeat
+from itertools import chain, islice, repeat, starmap
 from typing import Any
 
 from gpsearch.errors import InputError
@@ -22,7 +22,7 @@ _QUOTED = r'"(?:[^"]++|"")*+"'
 _TAB_CELL = rf'(?: *+{_QUOTED}|[^"\t]*+)'
 _WELL_QUOTED_TABS = re.compile(rf"{_TAB_CELL}(?:\t{_TAB_CELL})*+[\r\n]*")
 
-_Rows = tuple[list[list[str]], list[int]]
+_Rows = tuple[list[list[str]], Sequence[int]]
 """Rows of cells, and the line on which each starts."""
 
 
@@ -84,6 +84,11 @@ class _Body:
     def _quoted_rows(self, lines: list[str]) -> _Rows | None:
         """None for a tab file whose quotes belong to its sentences. Extends `lines` to a row's end."""
         count = len(lines)
+        if (whole := self._one_row_a_line(lines)) is not None:
+            quoted = (([line], row) for line, row in zip(lines, whole, strict=True) if '"' in line)
+            if self._delimiter == "\t" and any(starmap(self._has_stray_quotes, quoted)):
+                return None
+            return whole, range(self._next_line, self._next_line + count)
         reader = self._reader(chain(lines[:count], self._more(lines)))
         rows, places = [], []
         while (start := reader.line_num) < count:
@@ -104,6 +109,14 @@ class _Body:
             rows.append(row)
             places.append(self._next_line + start)
         return rows, places
+
+    def _one_row_a_line(self, lines: list[str]) -> list[list[str]] | None:
+        """The usual case, which needs no loop in Python."""
+        try:
+            rows = list(self._reader(lines))
+        except csv.Error:
+            return None
+        return rows if len(rows) == len(lines) else None
 
     def _reader(self, lines: Iterable[str]) -> Any:
         return csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True, strict=True)
@@ -140,6 +153,8 @@ class _Body:
             logging.getLogger("gpsearch").warning("%s, %s.", fact, reading)
 
     def _squared(self, rows: list[list[str]], places: Sequence[int]) -> Batch:
+        if set(map(len, rows)) == {self._width} and all(map(str.strip, map("".join, rows))):
+            return Batch(list(zip(*rows, strict=True)), places)
         kept = [position for position, row in enumerate(rows) if any(map(str.strip, row))]
         square = [
             rows[row] if len(rows[row]) == self._width else self._fitted(rows[row], places[row])

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from gpsearch.errors import InputError
+from gpsearch.reading.collector import collector_paused
 from gpsearch.reading.delimited import read_delimited
 from gpsearch.reading.frames import read_parquet
 from gpsearch.reading.markup import read_rte_xml
@@ -38,7 +39,7 @@ _NOT_READ = {
 @contextmanager
 def open_sheet(path: Path, options: ReadOptions) -> Iterator[Sheet]:
     source = str(path)
-    with opened(path) as stream:
+    with collector_paused(), opened(path) as stream:
         start = stream.peek()
         for signature, description in _NOT_READ.items():
             if start.startswith(signature):

@@ -28,11 +28,13 @@ class _Builder(TreeBuilder):
         self._depth += 1
         if self._depth > DEEPEST_NESTING:
             raise InputError(f"{self._source} nests XML elements more than {DEEPEST_NESTING} deep.")
-        return super().start(_plain(tag), {_plain(name): value for name, value in attributes.items()})
+        if attributes:
+            attributes = {_plain(name): value for name, value in attributes.items()}
+        return TreeBuilder.start(self, _plain(tag), attributes)
 
     def end(self, tag: str, /) -> Element:
         self._depth -= 1
-        element = super().end(_plain(tag))
+        element = TreeBuilder.end(self, _plain(tag))
         if element.tag == _PAIR:
             self.pairs.append(element)
         return element
@@ -83,6 +85,9 @@ def _feed(lines: Iterator[str], builder: _Builder, source: str) -> Iterator[None
 
     parser = XMLParser(target=builder, forbid_entities=True, forbid_external=True)
     parser.parser.specified_attributes = True  # A DTD's defaults would multiply as entities do.
+    # Expat calls the builder directly: the parser's own handlers would add nothing but time.
+    parser.parser.ordered_attributes = False
+    parser.parser.StartElementHandler, parser.parser.EndElementHandler = builder.start, builder.end
     blank_lines = 0
     try:
         for number, chunk in enumerate(iter(lambda: "".join(islice(lines, _CHUNK_LINES)), "")):

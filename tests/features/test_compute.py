@@ -87,6 +87,18 @@ def test_chunks_and_workers_change_nothing(monkeypatch, jobs):
     assert np.array_equal(whole.meta[PAIR_HASH], chunked.meta[PAIR_HASH])
 
 
+@pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.parametrize("part_tokens", [1, 40])
+def test_parts_and_threads_give_each_pair_the_values_that_it_has_alone(monkeypatch, jobs, part_tokens):
+    texts = ["The United Nations gave up.", "", "A hot dog was not eaten by Tom.", "the of", WORDS] * 3
+    hypotheses = ["The UN quit.", "A cat.", "Tom ate a frankfurter.", "", "A big dog slept."] * 3
+    alone = [compute_table(pairs_of([t], [h]), "all").values for t, h in zip(texts, hypotheses, strict=True)]
+    monkeypatch.setattr(compute, "PART_TOKENS", part_tokens)
+    assert np.array_equal(
+        compute_table(pairs_of(texts, hypotheses), "all", jobs=jobs).values, np.vstack(alone)
+    )
+
+
 def test_empty_input_gives_zeros_or_no_rows():
     assert set(features_of("", " ").values()) == {0}
     assert compute_table(pairs_of([], []), "paper").values.shape == (0, 5)

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpsearch.features.ragged import Floats, Ints, Ragged, offsets_of
+from gpsearch.features.batch import Batch, shared
+from gpsearch.features.ragged import Floats, Ints, Ragged, offsets_of, renumbered
 from gpsearch.features.rich.kernels import align_stretches
-from gpsearch.features.rich.phrases import NO_TERM, acronyms, wordnet_phrases
-from gpsearch.features.rich.relations import key_tables
+from gpsearch.features.rich.phrases import acronyms, wordnet_phrases
+from gpsearch.features.rich.relations import KeyTable, key_tables
 from gpsearch.features.rich.sides import Words
 
 NO_PARTNER = -1
@@ -27,10 +28,11 @@ class Alignment(NamedTuple):
 
 
 def align(words: Words) -> Alignment:
-    phrase_terms, phrases = wordnet_phrases(words)
+    phrase_terms = wordnet_phrases(words.batch)[0][words.batch.first_token + words.tokens]
     terms = np.stack([words.types, phrase_terms, acronyms(words)], axis=1, dtype=np.int32)
-    has, implies = key_tables(words.batch, phrases)
-    key_counts = np.where(terms == NO_TERM, 0, np.diff(has.offsets)[terms]).sum(axis=1)
+    has, implies = _key_tables(words.batch)
+    keys_of_terms = np.append(np.diff(has.offsets), 0)  # `NO_TERM` reads the last.
+    key_counts = sum(keys_of_terms[column] for column in terms.T)
     longest_chain = np.bincount(words.sides, key_counts).max(initial=0)
     chain = np.zeros((int(longest_chain) + 1, 4), np.int32)
     heads = np.zeros(implies.keys.max(initial=0) + 1, np.int32)
@@ -39,6 +41,13 @@ def align(words: Words) -> Alignment:
     )
     align_stretches(_stretches(words.rows), terms, has, implies, heads, chain, *alignment)
     return alignment
+
+
+@shared
+def _key_tables(batch: Batch) -> tuple[KeyTable, KeyTable]:
+    has, implies = key_tables(batch, wordnet_phrases(batch)[1])
+    has_keys, implied_keys = renumbered(has.keys, implies.keys)
+    return has._replace(keys=has_keys), implies._replace(keys=implied_keys)
 
 
 def _stretches(rows: Ragged) -> Ints:

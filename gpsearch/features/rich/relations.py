@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpsearch.features.batch import ANY_POS, Batch
-from gpsearch.features.ragged import Floats, Ints, Ragged, from_lengths, offsets_of
+from gpsearch.features.ragged import Floats, Ints, Ragged, claim_places, from_lengths, offsets_of
 from gpsearch.features.scanning import numbering
 from gpsearch.features.tokens import CACHED_WORDS
 from gpsearch.features.wordnet import POS_COUNT, Pointer, WordNet
@@ -199,10 +199,11 @@ def _joined(*parts: Links) -> Links:
 
 
 def _by_term(parts: list[tuple[Relation, Links]], term_count: int) -> KeyTable:
-    terms, keys, weights = _joined(*(links for _, links in parts))
-    relations = np.repeat(
-        np.array([how for how, _ in parts], np.int8), [len(links.keys) for _, links in parts]
-    )
-    order = np.argsort(terms, kind="stable")
-    offsets = offsets_of(np.bincount(terms, minlength=term_count))
-    return KeyTable(offsets, keys[order].astype(np.int32), weights[order], relations[order])
+    """Each term's links, in the order of the parts."""
+    offsets = offsets_of(np.sum([np.bincount(links.terms, minlength=term_count) for _, links in parts], 0))
+    table = KeyTable(offsets, *(np.empty(offsets[-1], kind) for kind in (np.int32, np.float64, np.int8)))
+    free = offsets.copy()
+    for how, (terms, keys, weights) in parts:
+        places = claim_places(terms, free)
+        table.keys[places], table.weights[places], table.relations[places] = keys, weights, how
+    return table

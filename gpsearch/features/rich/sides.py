@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gpsearch.features.batch import Batch
+from gpsearch.features.batch import Batch, shared
 from gpsearch.features.ragged import Flags, Floats, Ints
 from gpsearch.features.rich.word_lists import FORMS_OF_BE, LIGHT_WORDS, PREPOSITIONS, SCOPE_ENDS
 from gpsearch.features.wordnet import ADVERB, NOUN, VERB
@@ -15,6 +15,22 @@ TYPICAL_IDF = 9
 NO_PREPOSITION = -1
 PREPOSITION_REACH = 4
 """In tokens, as in "in the big old house"."""
+
+
+@shared
+def _norm_ids(batch: Batch) -> dict[str, int]:
+    return {form.norm: i for form, i in zip(batch.types.forms, batch.types.norm_ids.tolist(), strict=True)}
+
+
+@shared
+def _is_proper(batch: Batch) -> Flags:
+    return np.array([tag.startswith("NNP") for tag in batch.types.tags], bool)
+
+
+@shared
+def _is_spelt_one(batch: Batch) -> Flags:
+    """Spelt out, "one" is mostly an article or a pronoun."""
+    return np.array([form.surface in ("one", "One") for form in batch.types.forms], bool)
 
 
 class Words:
@@ -29,10 +45,8 @@ class Words:
         self.sides = self.rows.owners()
         self.tokens = np.flatnonzero(self.is_content)
         self.pos = batch.types.pos[self.types]
-        self._norm_ids = {
-            form.norm: i for form, i in zip(batch.types.forms, batch.types.norm_ids.tolist(), strict=True)
-        }
-        self._token_norms = batch.types.norm_ids[batch.tokens.values]
+        self._norm_ids = _norm_ids(batch)
+        self._token_norms = batch.types.norm_ids.take(batch.tokens.values).astype(np.intp)
 
     def __len__(self) -> int:
         return len(self.types)
@@ -41,7 +55,7 @@ class Words:
     def is_name(self) -> Flags:
         """Capitalised, and either inside its sentence or tagged as a proper noun."""
         types = self.batch.types
-        is_proper = np.array([tag.startswith("NNP") for tag in types.tags], bool)[self.types]
+        is_proper = _is_proper(self.batch)[self.types]
         inside = ~self.batch.sentence_starts[self.tokens]
         return types.is_capitalised[self.types] & (inside | is_proper) & ~self.is_number
 
@@ -52,8 +66,7 @@ class Words:
 
     @cached_property
     def _is_one(self) -> Flags:
-        """Spelt out, "one" is mostly an article or a pronoun."""
-        return np.array([form.surface in ("one", "One") for form in self.batch.types.forms], bool)[self.types]
+        return _is_spelt_one(self.batch)[self.types]
 
     @cached_property
     def is_common_noun(self) -> Flags:
@@ -73,7 +86,7 @@ class Words:
     @cached_property
     def rarity(self) -> Floats:
         """About 1 for an everyday noun. The square root served better than the idf itself."""
-        return np.sqrt(self.batch.types.idf / TYPICAL_IDF)[self.types]
+        return np.sqrt(self.batch.types.idf[self.types] / TYPICAL_IDF)
 
     @cached_property
     def touches_previous(self) -> Flags:
@@ -98,7 +111,7 @@ class Words:
     def tokens_among(self, norms: Set[str]) -> Flags:
         wanted = np.zeros(len(self.batch.types), bool)
         wanted[[self._norm_ids[norm] for norm in norms & self._norm_ids.keys()]] = True
-        return wanted[self._token_norms]
+        return wanted.take(self._token_norms)
 
     def sides_with(self, norms: Set[str]) -> tuple[Flags, Flags]:
         """Whether each text, and whether each hypothesis, holds one of these tokens."""
