@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -63,22 +64,22 @@ def evolve(
     if output is not None:
         RunFolder.require_free(Path(output))
     sources = list(train) if isinstance(train, list | tuple) else [train]
-    with cluster(scheduler):
+    with cluster(scheduler), ExitStack() as held:
         table, test_table, shown = _prepare(sources, test, features, ways, settings, options, jobs)
         wanted = replace(wanted, starts=_starts(start, table))
-        from gpsearch.search.run import check_search, search
+        from gpsearch.search.run import begin
+        from gpsearch.search.task import new_task
 
-        check_search(table, wanted)
+        task = new_task(table, wanted)
         announce_compilation()
         folder = None
         if output is not None:
             files = list(filter(None, map(existing_path, sources)))
-            folder = RunFolder.create(Path(output), table, test_table, files, existing_path(test))
+            created = RunFolder.created(Path(output), table, test_table, files, existing_path(test))
+            folder = held.enter_context(created)
         budget = _less(budget, monotonic() - began)
-        outcome = search(
-            table, wanted, budget, jobs=jobs, folder=folder, toolbox=toolbox, on_progress=on_progress
-        )
-    del table  # The report reads the run's own copy, and both together would be the peak of memory.
+        outcome = begin(task, table, budget, folder, jobs=jobs, toolbox=toolbox, on_progress=on_progress)
+    del table, task  # The report reads the run's own copy, and both together would be the peak of memory.
     if folder is not None and outcome.summary.finished:
         from gpsearch.report import page
 

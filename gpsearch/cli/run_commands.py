@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import signal
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from gpsearch.cli import options
 from gpsearch.cli.console import ProgressLine, say, show
 from gpsearch.cli.parsing import Parser
 from gpsearch.search.settings import DEFAULT_MAX_SIZE, DEFAULT_SECONDS, METRICS, SearchSettings
+from gpsearch.workers import WorkersLostError
 
 _RUN = "a run folder"
 
@@ -170,6 +172,7 @@ def _searching(folder: str | Path, arguments: Namespace) -> Iterator[ProgressLin
     """Shows progress, and gives an interrupt the command that carries on, if anything has been saved."""
     from gpsearch.search.folder import RunFolder
 
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with ProgressLine() as progress:
             yield progress
@@ -177,6 +180,13 @@ def _searching(folder: str | Path, arguments: Namespace) -> Iterator[ProgressLin
         if not RunFolder(Path(folder)).checkpoint_path.exists():
             raise
         raise _stopped(folder, arguments) from None
+    except WorkersLostError as error:
+        if not RunFolder(Path(folder)).checkpoint_path.exists():
+            raise
+        command = shlex.join(["gpsearch", "resume", str(folder)])
+        raise WorkersLostError(f"{error} The run is saved. To carry on: {command}") from None
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 def _conclude(run: "gpsearch.Run", folder: str | Path, arguments: Namespace) -> None:

@@ -1,6 +1,7 @@
 """The checkpoint: one `.npz` of plain arrays and JSON, from which a run goes on exactly."""
 
 import json
+import zipfile
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -24,8 +25,12 @@ class Checkpoint:
     """For the whole run, from its first generation."""
     data_digest: str
     has_own_toolbox: bool
+    environment: dict[str, str]
+    """Where the run began."""
     state: Archipelago = field(default=Archipelago(()))
     """After the last whole round. Going on from a part of a round would give another formula."""
+    played: tuple[Island, ...] = ()
+    """The first islands, after the next whole round. With many islands, a round outlasts several saves."""
     generations: int = 0
     """Those of `state`, and of any part of a round that ended the run."""
     work: Work = field(default=Work())
@@ -35,36 +40,51 @@ class Checkpoint:
 
 
 def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
-    state = checkpoint.state
+    islands = (*checkpoint.state.islands, *checkpoint.played)
     record = {
         **vars(checkpoint),
         "format": FORMAT,
-        "state": {**vars(state), "islands": [_island_record(island) for island in state.islands]},
+        "state": {**vars(checkpoint.state), "islands": [*map(_island_record, checkpoint.state.islands)]},
+        "played": [*map(_island_record, checkpoint.played)],
     }
-    fronts = [front for island in state.islands for front in island.fronts.values()]
+    fronts = [front for island in islands for front in island.fronts.values()]
     arrays: dict[str, Any] = join(fronts)._asdict() if fronts else {}
-    text = json.dumps(
-        record, default=lambda value: value.tolist() if hasattr(value, "tolist") else asdict(value)
-    )
+    text = json.dumps(record, default=_plain)
     with replacing(path) as stream:
         np.savez(stream, record=np.frombuffer(text.encode(), np.uint8), **arrays)
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
-    """The archive's checksums catch damage."""
     with reading(path), path.open("rb") as stream, np.lib.npyio.NpzFile(stream) as archive:
+        if zipfile.ZipFile(stream).testzip():
+            raise ValueError("a checksum fails")
         record = json.loads(archive["record"].tobytes())
         require_known_format(record, path)
         del record["format"]
         state = record["state"]
+        islands, count = _islands(state["islands"] + record["played"], archive), len(state["islands"])
         parts: dict[str, Any] = {
             "settings": settings_from(record["settings"]),
             "budget": Budget(**record["budget"]),
-            "state": Archipelago(**state | {"islands": _islands(state["islands"], archive)}),
+            "state": Archipelago(**state | {"islands": islands[:count]}),
+            "played": islands[count:],
             "work": Work(**record["work"]),
             "history": tuple(Moment(**moment) for moment in record["history"]),
         }
         return Checkpoint(**record | parts)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return {"dtype": value.dtype.name, "values": value.tolist()}
+    return value.item() if isinstance(value, np.generic) else asdict(value)
+
+
+def _restored(value: Any) -> Any:
+    """A field of an island: a number, a tuple or an array."""
+    if isinstance(value, dict):
+        return np.array(value["values"], value["dtype"])
+    return tuple(map(_restored, value)) if isinstance(value, list) else value
 
 
 def _island_record(island: Island) -> dict[str, Any]:
@@ -79,11 +99,7 @@ def _islands(records: list[dict[str, Any]], archive: Any) -> tuple[Island, ...]:
     fronts = (chromosomes.take(np.arange(start, end)) for start, end in pairwise(ends))
     islands = []
     for record in records:
-        parts: dict[str, Any] = {
-            "order": tuple(record["order"]),
-            "fronts": {(clause, Shape(shape)): next(fronts) for clause, shape, _ in record["fronts"]},
-            "validation": np.array(record["validation"]),
-            "past_validation": np.array(record["past_validation"]),
-        }
-        islands.append(Island(**record | parts))
+        parts = {name: _restored(value) for name, value in record.items()}
+        parts["fronts"] = {(clause, Shape(shape)): next(fronts) for clause, shape, _ in record["fronts"]}
+        islands.append(Island(**parts))
     return tuple(islands)

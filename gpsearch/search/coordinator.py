@@ -1,13 +1,12 @@
 """Playing rounds until the budget is spent, and saving along the way."""
 
 import logging
-import math
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
+from typing import Any
 
 from deap.base import Toolbox
 from llvmlite import binding
@@ -19,19 +18,32 @@ from gpsearch.search.conclusion import Conclusion
 from gpsearch.search.folder import RunFolder
 from gpsearch.search.folds import role_of
 from gpsearch.search.history import History
+from gpsearch.search.island import Island
 from gpsearch.search.outcome import Outcome, Progress, Summary
-from gpsearch.search.rounds import Archipelago, new_archipelago, play_round, round_length
+from gpsearch.search.pace import GRACE_SECONDS, Pace, RoundTimer
+from gpsearch.search.rounds import Archipelago, play_round, round_length
 from gpsearch.search.settings import Budget
 from gpsearch.search.stopping import StopSignals
 from gpsearch.search.task import Task
 from gpsearch.tables.model import Table
-from gpsearch.workers import Workers, WorkersLostError
+from gpsearch.workers import Result, Workers, WorkersLostError
 
 CHECKPOINT_SECONDS = 25.0
-"""The longest gap between saves, where rounds are shorter than that."""
-_GRACE_SECONDS = 1.0
-_CONCLUSION_IN_SAVES = 3
-"""The time to keep back for the last save, which also scores the front on the outer folds."""
+_ENDING_IN_SAVES = 3
+"""The time to keep back for the last save, which also scores the front on the outer folds, and the report."""
+_PROGRESS_SHARE = 0.02
+"""The most time to spend on wording the best formula for the progress line."""
+
+
+class _Crew(Workers):
+    """Leaves out the islands that have already played this round."""
+
+    played = 0
+
+    def map(
+        self, function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]]
+    ) -> Generator[Result, None, None]:
+        return super().map(function, arguments[self.played :])
 
 
 class Coordinator:
@@ -39,113 +51,118 @@ class Coordinator:
         self, task: Task, table: Table, start: Checkpoint, toolbox: Toolbox, folder: RunFolder | None
     ) -> None:
         self._task, self._table, self._toolbox, self._folder = task, table, toolbox, folder
-        self._saved = start if start.state.islands else replace(start, state=new_archipelago(task))
-        self._latest = self._saved.state
+        self._saved = start
+        self._latest = start.state
         """The saved state, or a part of a round past it."""
+        self._least_generations = max(start.generations, 1)
+        """Whatever the time, a run needs a rule, and never goes back on one that it has given."""
         self._history = History(task, start.history)
-        self._began = time.monotonic() - start.seconds
-        self._last_save, self._save_seconds = -math.inf, 0.0
-        self._seconds_per_generation = 0.0
+        self._pace = Pace(start.budget, start.seconds)
+        self._last_save, self._has_saved_rule = start.seconds, False
+        self._formula, self._formula_due = "", 0.0
 
-    def run(self, jobs: int, on_progress: Callable[[Progress], None] | None) -> Outcome:
-        with StopSignals() as signals:
-            try:
-                with Workers(jobs, [self._task]) as workers:
-                    while self._play_next_round(workers, signals):
-                        self._save_if_due()
-                        if on_progress:
-                            on_progress(self._progress())
-            except (KeyboardInterrupt, WorkersLostError) as stop:
-                if self._folder is None or not self._latest.generations:
-                    raise
-                outcome = self._save(finished=False)
-                if isinstance(stop, WorkersLostError):
-                    raise
-                return outcome
-            return self._save(finished=True)
+    def run(self, jobs: int, signals: StopSignals, on_progress: Callable[[Progress], None] | None) -> Outcome:
+        try:
+            with _Crew(jobs, [self._task], signals.abandonable) as crew:
+                self._play(crew, on_progress)
+        except (KeyboardInterrupt, WorkersLostError) as stop:
+            outcome = None if self._folder is None else self._save(finished=False, is_last=True)
+            if outcome is None or isinstance(stop, WorkersLostError):
+                raise
+            return outcome
+        outcome = self._save(finished=True, is_last=True)
+        assert outcome is not None
+        return outcome
 
-    def _play_next_round(self, workers: Workers, signals: StopSignals) -> bool:
-        """Whether it was a whole round. The budget ends with a part of one, or with none."""
-        state, began = self._saved.state, time.monotonic()
-        whole = round_length(self._task, state.rounds)
-        generations = self._generations_that_fit(whole)
-        if not generations:
-            return False
-        islands, work = [], self._saved.work
-        with (
-            signals.abandonable(),
-            closing(play_round(self._task, state, generations, self._toolbox, workers)) as results,
-        ):
-            for island, own_work in results:
+    def _play(self, crew: _Crew, on_progress: Callable[[Progress], None] | None) -> None:
+        """The budget ends with a part of a round, or with none."""
+        while self._latest is self._saved.state:
+            state = self._saved.state
+            whole, least = round_length(self._task, state.rounds), self._least_generations - state.generations
+            generations = max(self._pace.generations_that_fit(whole, state.generations), least)
+            if generations <= 0:
+                return
+            if self._play_round(crew, generations, generations == whole, may_give_up=generations > least):
+                self._save_if_due()
+                if on_progress:
+                    on_progress(self._progress())
+
+    def _play_round(self, crew: _Crew, generations: int, is_whole: bool, may_give_up: bool) -> bool:
+        """False if it was given up, because it turned out too long for the time that is left."""
+        state, pace, timer = self._saved.state, self._pace, RoundTimer()
+        islands: list[Island] = list(self._saved.played) if is_whole else []
+        began, crew.played, count = pace.seconds(), len(islands), len(state.islands)
+        with closing(play_round(self._task, state, generations, self._toolbox, crew)) as results:
+            for island, work in results:
                 islands.append(island)
-                work += own_work
-                if state.generations and self._seconds_left() < -_GRACE_SECONDS:
+                played = tuple(islands) if is_whole else self._saved.played
+                self._saved = replace(self._saved, played=played, work=self._saved.work + work)
+                if len(islands) == count:
+                    continue
+                each = timer.seconds_per_island()
+                if may_give_up and each * (count - len(islands)) > pace.spare_seconds() + GRACE_SECONDS:
+                    pace.seconds_per_generation = each * count / generations
                     return False
-        self._seconds_per_generation = (time.monotonic() - began) / generations
+                if pace.seconds() > self._last_save + CHECKPOINT_SECONDS:
+                    self._try_to_save()
+        pace.seconds_per_generation = (pace.seconds() - began) / generations * count / (count - crew.played)
         self._latest = Archipelago(tuple(islands), state.rounds + 1, state.generations + generations)
-        self._saved = replace(self._saved, state=self._latest if generations == whole else state, work=work)
-        self._history.record(self._latest, self._seconds(), work.formulas)
-        return generations == whole
-
-    def _generations_that_fit(self, wanted: int) -> int:
-        done, limit = self._saved.state.generations, self._saved.budget.generations
-        if limit is not None:
-            wanted = min(wanted, limit - done)
-        if not done or self._saved.budget.seconds is None:
-            return wanted
-        spare = self._seconds_left() - _CONCLUSION_IN_SAVES * self._save_seconds
-        return max(0, min(wanted, int(spare / (self._seconds_per_generation or 1e-9))))
-
-    def _seconds(self) -> float:
-        return time.monotonic() - self._began
-
-    def _seconds_left(self) -> float:
-        return (self._saved.budget.seconds or math.inf) - self._seconds()
+        if is_whole:
+            self._saved = replace(self._saved, state=self._latest, played=())
+        self._history.record(self._latest, pace.seconds(), self._saved.work.formulas)
+        return True
 
     def _progress(self) -> Progress:
-        generations, limit = self._latest.generations, self._saved.budget.generations or math.inf
-        left = min(self._seconds_left(), (limit - generations) * self._seconds_per_generation)
-        rule = Conclusion(self._task, self._table, self._latest).rule(on_all_pairs=False)
-        seconds = self._seconds()
-        return Progress(
-            seconds, max(left, 0), generations, self._saved.work.formulas / seconds, rule_text(rule)
-        )
+        seconds, generations = self._pace.seconds(), self._latest.generations
+        if seconds >= self._formula_due:
+            conclusion = Conclusion(self._task, self._table, self._latest)
+            self._formula = rule_text(conclusion.rule(on_all_pairs=False))
+            self._formula_due = seconds + (self._pace.seconds() - seconds) / _PROGRESS_SHARE
+        left, speed = self._pace.seconds_left(generations), self._saved.work.formulas / seconds
+        return Progress(seconds, left, generations, speed, self._formula)
 
     def _save_if_due(self) -> None:
-        next_round = self._seconds_per_generation * round_length(self._task, self._latest.rounds)
-        if self._folder is None or self._seconds() + next_round < self._last_save + CHECKPOINT_SECONDS:
+        is_due = not self._has_saved_rule or self._pace.seconds() > self._last_save + CHECKPOINT_SECONDS
+        is_ending = self._latest is not self._saved.state or (
+            self._latest.generations == self._saved.budget.generations
+        )
+        if is_due and not is_ending:
+            self._has_saved_rule = True
+            self._try_to_save()
+
+    def _try_to_save(self) -> None:
+        if self._folder is None:
             return
         try:
-            self._save(finished=False)
+            self._save(finished=False, is_last=False)
         except OSError as error:
             logging.getLogger("gpsearch").warning(
                 f"Could not save {error.filename}: {error.strerror}. The last save is whole, and the search "
                 "goes on; it will try again."
             )
 
-    def _save(self, finished: bool) -> Outcome:
-        self._last_save = self._seconds()
+    def _save(self, finished: bool, is_last: bool) -> Outcome | None:
+        """There is no outcome before the first round, nor while a run is short of its last saved rule."""
+        self._last_save = self._pace.seconds()
+        generations = max(self._latest.generations, self._saved.generations)
         self._saved = replace(
-            self._saved,
-            generations=self._latest.generations,
-            seconds=self._seconds(),
-            history=self._history.moments(),
+            self._saved, generations=generations, seconds=self._last_save, history=self._history.moments()
         )
         if finished:  # so that resuming a finished run gives the same rule
-            self._saved = replace(self._saved, budget=Budget(generations=self._latest.generations))
-        outcome = self._outcome(finished)
+            self._saved = replace(self._saved, budget=Budget(generations=generations))
+        outcome = self._outcome(finished) if self._latest.generations >= self._least_generations else None
         if self._folder is not None:
             try:
                 save_checkpoint(self._saved, self._folder.checkpoint_path)
-                self._folder.save(outcome)
+                if outcome is not None:
+                    self._folder.save(outcome)
             except OSError:
-                if finished:
+                if is_last and outcome is not None:
                     logging.getLogger("gpsearch").warning(f"The rule that could not be saved: {outcome.rule}")
                 raise
-        self._save_seconds = self._seconds() - self._last_save
-        self._saved = replace(
-            self._saved, checkpoint_seconds=self._saved.checkpoint_seconds + self._save_seconds
-        )
+        seconds = self._pace.seconds() - self._last_save
+        self._pace.reserve = _ENDING_IN_SAVES * seconds
+        self._saved = replace(self._saved, checkpoint_seconds=self._saved.checkpoint_seconds + seconds)
         return outcome
 
     def _outcome(self, finished: bool) -> Outcome:

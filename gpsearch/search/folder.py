@@ -3,8 +3,9 @@
 import hashlib
 import json
 import os
+import shlex
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -21,6 +22,15 @@ from gpsearch.tables.model import Table
 
 _TRAIN, _TEST, _SOURCES = "train.csv", "test.csv", "sources.json"
 _FRONT, _SUMMARY, _LOCK = "front.json", "summary.json", ".lock"
+_CHECKPOINT, _START = "checkpoint.npz", "start.npz"
+_INPUTS = (
+    _TRAIN,
+    _TEST,
+    f"{_TRAIN}.settings.json",
+    f"{_TEST}.settings.json",
+    _SOURCES,
+    f".*{PARTIAL_SUFFIX}",
+)
 
 
 @dataclass(frozen=True)
@@ -29,30 +39,44 @@ class RunFolder:
 
     @staticmethod
     def require_free(path: Path) -> None:
-        if path.exists() and (not path.is_dir() or any(path.iterdir())):
-            raise _taken(path)
+        """A new or empty folder is free, and so is what a run left that died before it saved its settings."""
+        if not path.exists():
+            return
+        if not path.is_dir() or (any(path.iterdir()) and not _is_stillborn(path)):
+            raise InputError(
+                f"{path} already exists, and a run never overwrites. Choose another -o, or go on with "
+                f"`gpsearch resume {shlex.quote(str(path))}`."
+            )
 
     @classmethod
-    def create(
+    @contextmanager
+    def created(
         cls, path: Path, train: Table, test: Table | None, sources: Sequence[Path], test_source: Path | None
-    ) -> Self:
+    ) -> Iterator[Self]:
+        """A new folder, held for the block. A failure that leaves nothing to resume removes it again."""
         from gpsearch.tables.io import write_table
 
         cls.require_free(path)
+        is_new, folder = not path.exists(), cls(path)
         path.mkdir(parents=True, exist_ok=True)
-        try:
-            (path / _LOCK).touch(exist_ok=False)  # of two runs that start at once, only one gets the folder
-        except FileExistsError:
-            raise _taken(path) from None
-        write_table(train, path / _TRAIN)
-        if test is not None:
-            write_table(test, path / _TEST)
-        described = {
-            "train": [*map(_describe, sources)],
-            "test": [_describe(test_source)] if test_source else [],
-        }
-        _write_json(path / _SOURCES, described)
-        return cls(path)
+        with _locked(path):
+            cls.require_free(path)  # another run may have come and gone meanwhile
+            _remove(path, *_INPUTS)
+            try:
+                write_table(train, path / _TRAIN)
+                if test is not None:
+                    write_table(test, path / _TEST)
+                tests = [_describe(test_source)] if test_source else []
+                _write_json(path / _SOURCES, {"train": [*map(_describe, sources)], "test": tests})
+                yield folder
+            except BaseException as error:
+                is_refused = isinstance(error, InputError) and not folder.rule_path.exists()
+                if is_refused or not folder.checkpoint_path.exists():
+                    _remove(path, *_INPUTS, _START, _LOCK)
+                    if is_new:
+                        with suppress(OSError):
+                            path.rmdir()
+                raise
 
     @property
     def rule_path(self) -> Path:
@@ -60,28 +84,26 @@ class RunFolder:
 
     @property
     def checkpoint_path(self) -> Path:
-        return self.path / "checkpoint.npz"
+        """It takes its proper name once there is a rule, so that a checkpoint always has one beside it."""
+        is_early = (self.path / _START).exists() or not (
+            (self.path / _CHECKPOINT).exists() or self.rule_path.exists()
+        )
+        return self.path / (_START if is_early else _CHECKPOINT)
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """The operating system drops this lock when its process ends, however it ends."""
-        from filelock import FileLock, Timeout
-
-        if not (self.path / _SOURCES).is_file():
+        if not any((self.path / name).is_file() for name in (_LOCK, _SOURCES, _CHECKPOINT)):
             raise InputError(
                 f"{self.path} is not a run folder. Give the folder that `gpsearch evolve` wrote."
             )
-        lock = FileLock(self.path / _LOCK, timeout=0)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError(f"Another process is running in {self.path}. Stop it, or wait for it.") from None
-        try:
-            for leftover in self.path.glob(f".*{PARTIAL_SUFFIX}"):
-                leftover.unlink(missing_ok=True)
+        with _locked(self.path):
+            if _is_stillborn(self.path):
+                raise InputError(
+                    f"The run in {self.path} ended before it had saved anything. "
+                    "Give the same `gpsearch evolve` command again: it may use this folder."
+                )
+            _remove(self.path, f".*{PARTIAL_SUFFIX}")
             yield
-        finally:
-            lock.release()
 
     def train_table(self) -> Table:
         from gpsearch.tables.io import read_table
@@ -111,7 +133,7 @@ class RunFolder:
                 )
 
     def save(self, outcome: Outcome) -> None:
-        save_rule(outcome.rule, self.rule_path)
+        """The rule comes last, so that whoever finds it finds the rest."""
         front = [
             {"formula": rule_text(entry.rule), **_without(vars(entry), "rule")} for entry in outcome.front
         ]
@@ -121,6 +143,15 @@ class RunFolder:
         _write_json(
             self.path / _SUMMARY, {**asdict(outcome.summary), "estimate": estimate, "history": history}
         )
+        save_rule(outcome.rule, self.rule_path)
+        if (self.path / _START).exists():
+            (self.path / _START).replace(self.path / _CHECKPOINT)
+
+    def mark_unfinished(self) -> None:
+        with suppress(InputError):  # results that are missing or damaged are written anew at the next save
+            outcome = self.outcome()
+            rule, summary = replace(outcome.rule, provisional=True), replace(outcome.summary, finished=False)
+            self.save(replace(outcome, rule=rule, summary=summary))
 
     def outcome(self) -> Outcome:
         with self._record(_SUMMARY) as record:
@@ -129,7 +160,7 @@ class RunFolder:
             )
             estimate = record["estimate"] and Estimate(**record["estimate"])
             history = tuple(Moment(**moment) for moment in record["history"])
-        saved = load_rule(self.rule_path)
+        saved = replace(load_rule(self.rule_path), provisional=not summary.finished)
 
         def rule_of(formula: str) -> Rule:
             parsed = parse_rule(formula)
@@ -159,11 +190,32 @@ class RunFolder:
             yield record
 
 
-def _taken(path: Path) -> InputError:
-    return InputError(
-        f"{path} already exists, and a run never overwrites. Choose another -o, or go on with "
-        f"`gpsearch resume {path}`."
-    )
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """The operating system drops this lock when its process ends, however it ends."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path / _LOCK, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"Another process is running in {path}. Stop it, or wait for it.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _is_stillborn(path: Path) -> bool:
+    """Whether the folder holds a run's lock file, and nothing but copies of its input."""
+    own = (_LOCK, *_INPUTS)
+    return (path / _LOCK).exists() and all(any(map(entry.match, own)) for entry in path.iterdir())
+
+
+def _remove(path: Path, *patterns: str) -> None:
+    for pattern in patterns:
+        for entry in path.glob(pattern):
+            entry.unlink(missing_ok=True)
 
 
 def _describe(source: Path) -> dict[str, str]:

@@ -1,24 +1,29 @@
 """Starting a search, and going on with a saved one."""
 
 import hashlib
+import json
+import logging
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import replace
+from time import monotonic
 from typing import Any
 
 import numpy as np
 from deap.base import Toolbox
+from numba.core import event
 from numpy.typing import NDArray
 
 from gpsearch.errors import InputError
 from gpsearch.search.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
-from gpsearch.search.coordinator import Coordinator
+from gpsearch.search.coordinator import Coordinator, environment
 from gpsearch.search.epoch import run_epoch
 from gpsearch.search.folder import RunFolder
 from gpsearch.search.genome import FIRST_FEATURE, Shape
 from gpsearch.search.island import empty_fronts
 from gpsearch.search.outcome import Outcome, Progress
+from gpsearch.search.rounds import new_archipelago
 from gpsearch.search.settings import Budget, SearchSettings
+from gpsearch.search.stopping import StopSignals
 from gpsearch.search.task import Task, new_task
 from gpsearch.search.toolbox import default_toolbox
 from gpsearch.search.translation import decode
@@ -27,29 +32,36 @@ from gpsearch.tables.model import Table
 OnProgress = Callable[[Progress], None] | None
 
 
-def check_search(table: Table, settings: SearchSettings) -> None:
-    """Raise what `search` would for this input, before a folder is made for it."""
-    new_task(table, settings)
-
-
 def search(
     table: Table,
     settings: SearchSettings,
     budget: Budget,
     *,
     jobs: int = 1,
-    folder: RunFolder | None = None,
     toolbox: Toolbox | None = None,
     on_progress: OnProgress = None,
 ) -> Outcome:
-    """Every row of `table` needs a label, of two or three. With a folder, Ctrl-C gives a provisional rule."""
+    """A search that saves nothing. Every row of `table` needs a label, of two or three."""
     task = new_task(table, settings)
-    start = Checkpoint(settings, budget, _digest(table, task), has_own_toolbox=toolbox is not None)
-    with folder.held() if folder else nullcontext():
-        if folder:
-            save_checkpoint(start, folder.checkpoint_path)
-        _compile(task)
-        return Coordinator(task, table, start, toolbox or default_toolbox(), folder).run(jobs, on_progress)
+    return begin(task, table, budget, None, jobs=jobs, toolbox=toolbox, on_progress=on_progress)
+
+
+def begin(
+    task: Task,
+    table: Table,
+    budget: Budget,
+    folder: RunFolder | None,
+    *,
+    jobs: int = 1,
+    toolbox: Toolbox | None = None,
+    on_progress: OnProgress = None,
+) -> Outcome:
+    """With a folder, which must be held, Ctrl-C gives a provisional rule."""
+    began = monotonic()
+    start = Checkpoint(task.settings, budget, _digest(table, task), toolbox is not None, environment())
+    if folder:
+        save_checkpoint(start, folder.checkpoint_path)
+    return _run(task, table, start, folder, began, jobs, toolbox, on_progress)
 
 
 def resume(
@@ -61,6 +73,7 @@ def resume(
     on_progress: OnProgress = None,
 ) -> Outcome:
     """Spend what is left of the run's budget, or go on for `budget` from where it stands."""
+    began = monotonic()
     with folder.held():
         start = load_checkpoint(folder.checkpoint_path)
         if start.has_own_toolbox and toolbox is None:
@@ -75,18 +88,68 @@ def resume(
                 f"The training data {table.source} has changed since the run began. "
                 "Restore it, or start a new run."
             )
+        _warn_if_environment_differs(start.environment)
         if budget is not None:
             seconds = budget.seconds and start.seconds + budget.seconds
             start = replace(
                 start, budget=Budget(seconds, budget.generations and start.generations + budget.generations)
             )
+            folder.mark_unfinished()
             save_checkpoint(start, folder.checkpoint_path)
-        _compile(task)
-        return Coordinator(task, table, start, toolbox or default_toolbox(), folder).run(jobs, on_progress)
+        return _run(task, table, start, folder, began, jobs, toolbox, on_progress)
+
+
+def _run(
+    task: Task,
+    table: Table,
+    start: Checkpoint,
+    folder: RunFolder | None,
+    began: float,
+    jobs: int,
+    toolbox: Toolbox | None,
+    on_progress: OnProgress,
+) -> Outcome:
+    compiling: list[float] = []
+    with StopSignals() as signals:
+        try:
+            with signals.compiling(), event.install_timer("numba:compile", compiling.append):
+                _compile(task)
+                if not start.state.islands:
+                    start = replace(start, state=new_archipelago(task))
+            start = _after_spending(start, monotonic() - began - sum(compiling))
+            coordinator = Coordinator(task, table, start, toolbox or default_toolbox(), folder)
+            return coordinator.run(jobs, signals, on_progress)
+        except KeyboardInterrupt:
+            if folder is None or not folder.rule_path.exists():
+                raise
+            return folder.outcome()
+
+
+def _after_spending(start: Checkpoint, seconds: float) -> Checkpoint:
+    """Loading the run and the kernels counts against the time that is left, up to half of it."""
+    limit = start.budget.seconds
+    if limit is None:
+        return start
+    spent = min(seconds, max(limit - start.seconds, 0) / 2)
+    return replace(start, budget=replace(start.budget, seconds=limit - spent))
+
+
+def _warn_if_environment_differs(recorded: dict[str, str]) -> None:
+    changes = [
+        f"{name} {recorded.get(name)} (now {now})"
+        for name, now in environment().items()
+        if recorded.get(name) != now
+    ]
+    if changes:
+        logging.getLogger("gpsearch").warning(
+            f"The run began with {', '.join(changes)}. It goes on, but its formula may differ from that "
+            "of an unbroken run."
+        )
 
 
 def _digest(table: Table, task: Task) -> str:
-    digest = hashlib.sha256(repr((table.names, task.labels)).encode())
+    settings = table.settings and dict(table.settings)
+    digest = hashlib.sha256(json.dumps([table.names, task.labels, settings], sort_keys=True).encode())
     arrays: list[NDArray[Any]] = [task.classes, task.groups, *table.values.T]
     for array in arrays:
         digest.update((array + 0).tobytes())  # adding 0 makes -0.0 and 0.0 alike

@@ -30,6 +30,7 @@ def reading(path: Path) -> Iterator[None]:
         ValueError,
         LookupError,
         TypeError,
+        AttributeError,
         OSError,
         EOFError,
         RuntimeError,

@@ -1,0 +1,51 @@
+"""On a clock that moves only as islands play, so that no test depends on the machine's speed."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from gpsearch.search import island, pace, rounds
+from gpsearch.search.checkpoint import load_checkpoint
+from gpsearch.search.history import MOST_MOMENTS, History
+from gpsearch.search.task import new_task
+from gpsearch.tables.io import read_table
+from tests.overnight.processes import summary
+
+
+@pytest.fixture
+def clock(plan, monkeypatch):
+    """A generation of one island takes a second."""
+    plan(2)  # made now, off this clock
+    clock = SimpleNamespace(now=0.0)
+
+    def advance(task, state, migrants, generations, toolbox):
+        clock.now += generations
+        return island.advance(task, state, migrants, generations, toolbox)
+
+    monkeypatch.setattr(rounds, "advance", advance)
+    monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    return clock
+
+
+@pytest.mark.parametrize(("islands", "seconds"), [(5, 500), (60, 400)])
+def test_a_run_ends_just_inside_its_time(plan, run, command, clock, islands, seconds):
+    command("evolve", plan(2).table, "--islands", islands, "--time", seconds, "-o", run)
+    assert seconds - 2 * islands < clock.now <= seconds
+
+
+def test_a_resumed_run_learns_its_speed_in_time(plan, run, command, clock):
+    command("evolve", plan(2).table, "--islands", 20, "--generations", 36, "-o", run)
+    clock.now = 0
+    command("resume", run, "--time", 400)
+    assert 360 < clock.now <= 400
+    assert summary(run)["generations"] > 36
+
+
+def test_the_history_stays_short_and_spans_the_run(plan):
+    saved = load_checkpoint(plan(2).run / "checkpoint.npz")
+    history = History(new_task(read_table(plan(2).table), saved.settings), ())
+    for second in range(1, 3001):
+        history.record(saved.state, second, second)
+    seconds = [moment.seconds for moment in history.moments()]
+    assert MOST_MOMENTS // 4 <= len(seconds) <= MOST_MOMENTS
+    assert (seconds[0], seconds[-1]) == (1, 3000)
