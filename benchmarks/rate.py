@@ -1,0 +1,112 @@
+"""Formulas a second on one core, ours beside the peers'."""
+
+import time
+from statistics import fmean, median
+
+from benchmarks.inputs import table_of
+from benchmarks.section import at_least, markdown_table
+from gpsearch.search.run import search
+from gpsearch.search.settings import Budget, SearchSettings
+
+TITLE = "Search rate"
+TARGETS = {800: 4, 50_000: 2.5}
+OPERATORS = ("add", "sub", "mul", "min", "max", "damp", "abs", "square")
+COMPARISON_NODES = 2
+OPERON_SETTINGS = [
+    {"population_size": population, "objectives": [objective]}
+    for population, objective in ((100, "c2"), (300, "c2"), (1000, "c2"), (300, "r2"))
+]
+SIZE_TOLERANCE = 0.05
+_MATCHING_TRIES = 4
+
+
+def measure(quick):
+    return [_measure_on(table_of(rows), quick) for rows in TARGETS]
+
+
+def _measure_on(table, quick):
+    from benchmarks.python_peers import geppy_rate, gplearn_rate
+
+    seconds, seeds = (1.5, range(1)) if quick else (3, range(3))
+    formulas = round(seconds * 1e8 / (len(table) + 1000))
+    ours = _middle([_our_rate(table, seconds, seed, fit_constants=False) for seed in seeds])
+    size = ours["size"] - COMPARISON_NODES
+    candidates = OPERON_SETTINGS[1:2] if quick else OPERON_SETTINGS
+    trials = [_matched_operon(table, formulas // 2, size, settings, 0) for settings in candidates]
+    _, best = max(zip(trials, candidates, strict=True), key=lambda trial: trial[0]["rate"])
+    slow_formulas = min(formulas // 3, 1000 if quick else 5000)
+    return {
+        "rows": len(table),
+        "features": len(table.names),
+        "gpsearch": ours,
+        "fitting": _our_rate(table, seconds, 0, fit_constants=True),
+        "pyoperon": _middle([_matched_operon(table, formulas, size, best, seed) for seed in seeds]),
+        "pyoperon_trials": trials,
+        "geppy": geppy_rate(table, slow_formulas, size),
+        "gplearn": gplearn_rate(table, slow_formulas, size),
+    }
+
+
+def _our_rate(table, seconds, seed, fit_constants):
+    settings = SearchSettings(
+        seed, fit_constants=fit_constants, islands=1, max_rows=len(table), operators=OPERATORS
+    )
+    wall, cpu = time.perf_counter(), time.process_time()
+    summary = search(table, settings, Budget(seconds)).summary
+    cpu_share = (time.process_time() - cpu) / (time.perf_counter() - wall)
+    if summary.mean_rows != len(table):
+        raise RuntimeError(f"Formulas were computed on {summary.mean_rows} rows, not on all {len(table)}.")
+    return {"rate": summary.evaluations / (summary.search_seconds * cpu_share), "size": summary.mean_size}
+
+
+def _matched_operon(table, formulas, size, settings, seed):
+    """The run whose measured mean size is nearest to `size`, found by moving Operon's size limit."""
+    from benchmarks import operon
+
+    runs, limit = {}, round(size * 1.3)
+    while limit not in runs and len(runs) < _MATCHING_TRIES:
+        runs[limit] = run = operon.rate(table, formulas, limit, settings, seed)
+        if abs(run["size"] / size - 1) <= SIZE_TOLERANCE:
+            break
+        limit = max(round(limit * size / run["size"]), 3)
+    return min(runs.values(), key=lambda run: abs(run["size"] - size))
+
+
+def _middle(runs):
+    rates, sizes = ([run[name] for run in runs] for name in ("rate", "size"))
+    return {"rate": median(rates), "size": fmean(sizes), "runs": runs}
+
+
+def checks(figures):
+    for one in figures:
+        ratio = one["gpsearch"]["rate"] / one["pyoperon"]["rate"]
+        yield at_least(f"Search, one core, {one['rows']:,} rows", ratio, TARGETS[one["rows"]], "x pyoperon")
+
+
+def describe(figures):
+    names = {
+        "gpsearch": "gpsearch, constants evolved",
+        "fitting": "gpsearch as by default: weights fitted for every formula",
+        **{peer: peer for peer in ("pyoperon", "geppy", "gplearn")},
+    }
+    header = [cell for one in figures for cell in (f"Formulas/s, {one['rows']:,} rows", "Mean size")]
+    rows = [
+        [name, *(cell for one in figures for cell in (f"{one[key]['rate']:,.0f}", f"{one[key]['size']:.1f}"))]
+        for key, name in names.items()
+    ]
+    chosen = "; ".join(
+        f"population {run['population_size']} and `{run['objectives'][0]}` on {one['rows']:,} rows"
+        for one in figures
+        for run in one["pyoperon"]["runs"][:1]
+    )
+    return f"""{markdown_table(["", *header], rows)}
+
+- The tables have {figures[0]["features"]} features: RTE-3 dev, and generated pairs of its kind.
+- Operators are `+ - * min max abs`, square, and `a / (1 + abs(b))`, for which pyoperon has `aq`.
+- Only formulas computed on every row count: gpsearch's cache hits do not. It runs one island here.
+- Time is the CPU time of the evolution loop, without set-up, compilation or the final choice of model.
+  gpsearch (constants evolved) and pyoperon give the median of {len(figures[0]["gpsearch"]["runs"])} seeds.
+- Sizes are measured over each run. gpsearch's include {COMPARISON_NODES} nodes for the comparison and its
+  threshold, so pyoperon's size limit is moved until its mean is near ours less {COMPARISON_NODES}.
+- pyoperon has no local search, and the fastest of {len(figures[0]["pyoperon_trials"])} settings:
+  {chosen}."""
