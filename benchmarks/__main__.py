@@ -10,13 +10,15 @@ from importlib import import_module
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-USUAL = ("rate", "fit", "scaling", "extraction", "startup", "scale", "commands")
-ON_REQUEST = ()
+MODULES = ("rate", "fit", "scaling", "extraction", "startup", "scale", "commands")
+USUAL = (*MODULES, "stop", "dask")
+ON_REQUEST = ("kills", "soak")
 
 
 def main():
     arguments = _parse()
     _plain_environment()
+    from benchmarks.overnight_sections import SECTIONS
     from benchmarks.page import machine, page
     from benchmarks.processes import warm_up
 
@@ -24,7 +26,7 @@ def main():
     figures_path = (folder or ROOT / "benchmarks") / "figures.json"
     page_path = (folder or ROOT / "docs") / "performance.md"
     figures_path.parent.mkdir(parents=True, exist_ok=True)
-    sections = {name: import_module(f"benchmarks.{name}") for name in (*USUAL, *ON_REQUEST)}
+    sections = {name: import_module(f"benchmarks.{name}") for name in MODULES} | SECTIONS
     records = json.loads(figures_path.read_text(encoding="utf-8")) if figures_path.exists() else {}
     if not arguments.page_only:
         warm_up()

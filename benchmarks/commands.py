@@ -1,5 +1,6 @@
 """Every other command, and the Python API, on small, large, long and wide inputs."""
 
+import logging
 import time
 from dataclasses import replace
 
@@ -33,6 +34,7 @@ def measure(quick):
         ),
         f"Table of 800 x {wide:,}": (scratch("wide.csv"), None),
     }
+    logging.getLogger("gpsearch").setLevel(logging.ERROR)  # Scoring the training pairs is no news here.
     _time_api(RTE3_DEV, PAIR)  # Imports everything.
     wordnet = SHARED / "nltk_data" / "corpora" / "wordnet.zip"
     alone = {"demo": ["demo"], "compile-wordnet": ["compile-wordnet", wordnet, "-o", scratch("wordnet.npz")]}

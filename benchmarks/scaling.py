@@ -13,7 +13,7 @@ TARGET = 1.8
 
 
 def measure(quick):
-    budget = 3 if quick else 20
+    budget = 6 if quick else 20
     search = {
         "work": f"search, SICK, {budget} s",
         "unit": "formulas/s",

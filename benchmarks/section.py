@@ -1,7 +1,7 @@
 """What a section gives the page.
 
-A section is a module with a `TITLE`, `measure(quick)`, which returns its raw figures as JSON data, and
-`checks(figures)` and `describe(figures)`, which turn them into `Check`s and Markdown.
+A section is a module or an object with a `TITLE` and three functions. `measure(quick)` returns its raw
+figures as JSON data; `checks(figures)` and `describe(figures)` turn them into `Check`s and Markdown.
 """
 
 from collections.abc import Iterable, Sequence

@@ -12,7 +12,7 @@ import numpy as np
 from gpsearch.features.batch import Batch, make_batch
 from gpsearch.features.catalogue import FAMILIES, resolve_names
 from gpsearch.features.hashes import hash_pairs
-from gpsearch.features.ragged import Floats
+from gpsearch.features.ragged import Floats, Ints
 from gpsearch.features.settings import DEFAULT_SETTINGS, PERCEPTRON, FeatureSettings
 from gpsearch.pairs.model import Pairs
 from gpsearch.reading.collector import collector_paused
@@ -23,8 +23,8 @@ DECIMALS = 6
 """As many as a table's file holds, so that a written table equals a computed one."""
 CHUNK_CHARACTERS = 40_000_000
 """Bounds memory. Large, because each chunk describes its vocabulary afresh."""
-WORKER_CHARACTERS = 25_000_000
-"""Less text than this would not repay a process's start and its own vocabulary. Threads take other cores."""
+WORKER_CHARACTERS = 60_000_000
+"""Less text than this would not repay a process's start, vocabulary and memory, so threads do the work."""
 PART_TOKENS = 200_000
 """A part's arrays fit in the processor's cache."""
 _PERCEPTRON_SLOWNESS = 100
@@ -39,10 +39,14 @@ def compute_table(
     names = resolve_names(names)
     settings.verify_files()
     cores = os.cpu_count() or 1 if jobs == ALL_CORES else jobs
-    chunks = _chunks(pairs, cores, _PERCEPTRON_SLOWNESS if settings.tagger == PERCEPTRON else 1)
-    threads = max(1, cores // len(chunks))
-    tasks = [(pairs.texts[rows], pairs.hypotheses[rows], names, settings, threads) for rows in chunks]
-    results = run_tasks(_compute_chunk, tasks, jobs) if len(tasks) > 1 else [_compute_chunk(*tasks[0])]
+    ends = _character_ends(pairs)
+    work = int(ends.max(initial=0)) * (_PERCEPTRON_SLOWNESS if settings.tagger == PERCEPTRON else 1)
+    workers = max(1, min(cores, work // WORKER_CHARACTERS))
+    tasks = [
+        (pairs.texts[rows], pairs.hypotheses[rows], names, settings, max(1, cores // workers))
+        for rows in _chunks(ends, workers)
+    ]
+    results = run_tasks(_compute_chunk, tasks, workers) if len(tasks) > 1 else [_compute_chunk(*tasks[0])]
     values, text_hashes, pair_hashes = zip(*results, strict=True)
     meta = {**pairs.columns, TEXT_HASH: list(chain(*text_hashes)), PAIR_HASH: list(chain(*pair_hashes))}
     return Table(
@@ -56,12 +60,14 @@ def compute_table(
     )
 
 
-def _chunks(pairs: Pairs, cores: int, slowness: int) -> list[slice]:
-    """Runs of pairs with about the same amount of text; where there are several, as many for each job."""
+def _character_ends(pairs: Pairs) -> Ints:
     lengths = sum(np.fromiter(map(len, side), np.int64) for side in (pairs.texts, pairs.hypotheses))
-    ends = np.cumsum(lengths + _CHARACTERS_PER_PAIR)
+    return np.cumsum(lengths + _CHARACTERS_PER_PAIR)
+
+
+def _chunks(ends: Ints, workers: int) -> list[slice]:
+    """Runs of pairs with about the same amount of text; as many for each worker."""
     total = int(ends.max(initial=0))
-    workers = max(1, min(cores, total * slowness // WORKER_CHARACTERS))
     count = workers * math.ceil(total / CHUNK_CHARACTERS / workers)
     if count <= 1:
         return [slice(None)]
