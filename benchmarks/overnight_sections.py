@@ -71,7 +71,7 @@ class Kills:
 
     def describe(self, figures):
         return (
-            "Each run got `kill -9` at a random moment, and was then resumed, or started again if nothing was "
+            "Each run got `kill -9` at a random moment, and was then resumed, or begun again if nothing was "
             f"saved.\n\n{markdown_table(['Killed when', 'Runs'], figures['stages'].items())}"
         )
 
