@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from gpsearch.cli import main
+from gpsearch.search.epoch import GENERATIONS
 from tests.overnight.processes import result, write_table
 
 
@@ -16,7 +17,7 @@ def plan(tmp_path_factory):
     def of(ways):
         folder = tmp_path_factory.mktemp("plan")
         table = write_table(folder / "table.csv", ways=ways)
-        generations = {2: 400, 3: 100}[ways]
+        generations = {2: 22, 3: 8}[ways] * GENERATIONS + 4
         evolve = ("evolve", table, "--islands", 5, "--seed", 7)
         whole = (*evolve, "--generations", generations)
         assert main([*map(str, whole), "--jobs", "1", "-o", str(folder / "run")]) == 0

@@ -6,6 +6,7 @@ import pytest
 
 from gpsearch.search import island, pace, rounds
 from gpsearch.search.checkpoint import load_checkpoint
+from gpsearch.search.epoch import GENERATIONS
 from gpsearch.search.history import MOST_MOMENTS, History
 from gpsearch.search.task import new_task
 from gpsearch.tables.io import read_table
@@ -34,11 +35,12 @@ def test_a_run_ends_just_inside_its_time(plan, run, command, clock, islands, sec
 
 
 def test_a_resumed_run_learns_its_speed_in_time(plan, run, command, clock):
-    command("evolve", plan(2).table, "--islands", 20, "--generations", 36, "-o", run)
-    clock.now = 0
-    command("resume", run, "--time", 400)
-    assert 360 < clock.now <= 400
-    assert summary(run)["generations"] > 36
+    done = 3 * GENERATIONS  # two whole rounds; a third would take twice the time that is given
+    command("evolve", plan(2).table, "--islands", 20, "--generations", done, "-o", run)
+    clock.now, seconds = 0, 40 * GENERATIONS
+    command("resume", run, "--time", seconds)
+    assert seconds - 40 < clock.now <= seconds
+    assert summary(run)["generations"] > done
 
 
 def test_the_history_stays_short_and_spans_the_run(plan):

@@ -38,7 +38,7 @@ def test_a_finished_run_with_nothing_to_spend_keeps_its_rule(plan, finished, com
     assert result(finished) == plan(2).result
 
 
-@pytest.mark.parametrize("rounds", [0, 2])
+@pytest.mark.parametrize("rounds", [0, 1])
 def test_islands_played_before_a_stop_are_kept(plan, run, command, monkeypatch, rounds):
     def stopped_after_two_islands(task, state, *arguments):
         for place, played in enumerate(play_round(task, state, *arguments)):
