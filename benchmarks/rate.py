@@ -28,12 +28,14 @@ def _measure_on(table, quick):
     from benchmarks.python_peers import geppy_rate, gplearn_rate
 
     seconds, seeds = (1.5, range(1)) if quick else (3, range(3))
-    formulas = round(seconds * 1e8 / (len(table) + 1000))
+    formulas = round(seconds * 2e8 / (len(table) + 1000))
     ours = _middle([_our_rate(table, seconds, seed, fit_constants=False) for seed in seeds])
     size = ours["size"] - COMPARISON_NODES
     candidates = OPERON_SETTINGS[1:2] if quick else OPERON_SETTINGS
     trials = [_matched_operon(table, formulas // 2, size, settings, 0) for settings in candidates]
-    _, best = max(zip(trials, candidates, strict=True), key=lambda trial: trial[0]["rate"])
+    # A setting that is fast only because its formulas stayed small is not the best at this size.
+    merits = [(abs(trial["size"] / size - 1) <= 2 * SIZE_TOLERANCE, trial["rate"]) for trial in trials]
+    best = candidates[merits.index(max(merits))]
     slow_formulas = min(formulas // 3, 1000 if quick else 5000)
     return {
         "rows": len(table),
