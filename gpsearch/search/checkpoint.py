@@ -3,13 +3,13 @@
 import json
 import zipfile
 from dataclasses import asdict, dataclass, field
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from gpsearch.files import replacing
+from gpsearch.search.fronts import Fronts
 from gpsearch.search.genome import Population, Shape, join
 from gpsearch.search.island import Island, Work
 from gpsearch.search.outcome import Moment
@@ -47,7 +47,7 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
         "state": {**vars(checkpoint.state), "islands": [*map(_island_record, checkpoint.state.islands)]},
         "played": [*map(_island_record, checkpoint.played)],
     }
-    fronts = [front for island in islands for front in island.fronts.values()]
+    fronts = [front for island in islands for own in _all_fronts(island) for front in own.values()]
     arrays: dict[str, Any] = join(fronts)._asdict() if fronts else {}
     text = json.dumps(record, default=_plain)
     with replacing(path) as stream:
@@ -87,19 +87,32 @@ def _restored(value: Any) -> Any:
     return tuple(map(_restored, value)) if isinstance(value, list) else value
 
 
+def _all_fronts(island: Island) -> tuple[Fronts, ...]:
+    return (island.fronts, *island.past_fronts)
+
+
 def _island_record(island: Island) -> dict[str, Any]:
-    return {**vars(island), "fronts": [(*key, len(front.losses)) for key, front in island.fronts.items()]}
+    """Its chromosomes are in the archive's arrays; the record says how many belong to each front."""
+    counts = [[(*key, len(front.losses)) for key, front in own.items()] for own in _all_fronts(island)]
+    return {**vars(island), "fronts": counts[0], "past_fronts": counts[1:]}
 
 
 def _islands(records: list[dict[str, Any]], archive: Any) -> tuple[Island, ...]:
     if not records:
         return ()
     chromosomes = Population(*(archive[name] for name in Population._fields))
-    ends = np.cumsum([0, *(count for record in records for _, _, count in record["fronts"])])
-    fronts = (chromosomes.take(np.arange(start, end)) for start, end in pairwise(ends))
+    places = iter(range(len(chromosomes.losses)))
+
+    def fronts(counts: list[list[int]]) -> Fronts:
+        return {
+            (clause, Shape(shape)): chromosomes.take(np.fromiter(places, np.intp, count))
+            for clause, shape, count in counts
+        }
+
     islands = []
     for record in records:
         parts = {name: _restored(value) for name, value in record.items()}
-        parts["fronts"] = {(clause, Shape(shape)): next(fronts) for clause, shape, _ in record["fronts"]}
+        parts["fronts"] = fronts(record["fronts"])
+        parts["past_fronts"] = tuple(map(fronts, record["past_fronts"]))
         islands.append(Island(**parts))
     return tuple(islands)

@@ -1,12 +1,11 @@
 """Playing rounds until the budget is spent, and saving along the way."""
 
 import logging
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
-from typing import Any
 
 from deap.base import Toolbox
 from llvmlite import binding
@@ -26,24 +25,13 @@ from gpsearch.search.settings import Budget
 from gpsearch.search.stopping import StopSignals
 from gpsearch.search.task import Task
 from gpsearch.tables.model import Table
-from gpsearch.workers import Result, Workers, WorkersLostError
+from gpsearch.workers import Workers, WorkersLostError
 
 CHECKPOINT_SECONDS = 25.0
 _ENDING_IN_SAVES = 3
 """The time to keep back for the last save, which also scores the front on the outer folds, and the report."""
 _PROGRESS_SHARE = 0.02
 """The most time to spend on wording the best formula for the progress line."""
-
-
-class _Crew(Workers):
-    """Leaves out the islands that have already played this round."""
-
-    played = 0
-
-    def map(
-        self, function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]]
-    ) -> Generator[Result, None, None]:
-        return super().map(function, arguments[self.played :])
 
 
 class Coordinator:
@@ -63,8 +51,8 @@ class Coordinator:
 
     def run(self, jobs: int, signals: StopSignals, on_progress: Callable[[Progress], None] | None) -> Outcome:
         try:
-            with _Crew(jobs, [self._task], signals.abandonable) as crew:
-                self._play(crew, on_progress)
+            with Workers(jobs, [self._task], signals.abandonable) as workers:
+                self._play(workers, on_progress)
         except (KeyboardInterrupt, WorkersLostError) as stop:
             outcome = None if self._folder is None else self._save(finished=False, is_last=True)
             if outcome is None or isinstance(stop, WorkersLostError):
@@ -74,7 +62,7 @@ class Coordinator:
         assert outcome is not None
         return outcome
 
-    def _play(self, crew: _Crew, on_progress: Callable[[Progress], None] | None) -> None:
+    def _play(self, workers: Workers, on_progress: Callable[[Progress], None] | None) -> None:
         """The budget ends with a part of a round, or with none."""
         while self._latest is self._saved.state:
             state = self._saved.state
@@ -82,17 +70,19 @@ class Coordinator:
             generations = max(self._pace.generations_that_fit(whole, state.generations), least)
             if generations <= 0:
                 return
-            if self._play_round(crew, generations, generations == whole, may_give_up=generations > least):
+            if self._play_round(workers, generations, generations == whole, may_give_up=generations > least):
                 self._save_if_due()
                 if on_progress:
                     on_progress(self._progress())
 
-    def _play_round(self, crew: _Crew, generations: int, is_whole: bool, may_give_up: bool) -> bool:
+    def _play_round(self, workers: Workers, generations: int, is_whole: bool, may_give_up: bool) -> bool:
         """False if it was given up, because it turned out too long for the time that is left."""
         state, pace, timer = self._saved.state, self._pace, RoundTimer()
         islands: list[Island] = list(self._saved.played) if is_whole else []
-        began, crew.played, count = pace.seconds(), len(islands), len(state.islands)
-        with closing(play_round(self._task, state, generations, self._toolbox, crew)) as results:
+        began, played_before, count = pace.seconds(), len(islands), len(state.islands)
+        with closing(
+            play_round(self._task, state, generations, self._toolbox, workers, played_before)
+        ) as results:
             for island, work in results:
                 islands.append(island)
                 played = tuple(islands) if is_whole else self._saved.played
@@ -105,7 +95,7 @@ class Coordinator:
                     return False
                 if pace.seconds() > self._last_save + CHECKPOINT_SECONDS:
                     self._try_to_save()
-        pace.seconds_per_generation = (pace.seconds() - began) / generations * count / (count - crew.played)
+        pace.seconds_per_generation = (pace.seconds() - began) / generations * count / (count - played_before)
         self._latest = Archipelago(tuple(islands), state.rounds + 1, state.generations + generations)
         if is_whole:
             self._saved = replace(self._saved, state=self._latest, played=())
@@ -116,7 +106,7 @@ class Coordinator:
         seconds, generations = self._pace.seconds(), self._latest.generations
         if seconds >= self._formula_due:
             conclusion = Conclusion(self._task, self._table, self._latest)
-            self._formula = rule_text(conclusion.rule(on_all_pairs=False))
+            self._formula = rule_text(conclusion.leading_rule())
             self._formula_due = seconds + (self._pace.seconds() - seconds) / _PROGRESS_SHARE
         left, speed = self._pace.seconds_left(generations), self._saved.work.formulas / seconds
         return Progress(seconds, left, generations, speed, self._formula)

@@ -3,7 +3,7 @@
 import numpy as np
 from deap.base import Toolbox
 
-from gpsearch.search.fronts import Fronts, merged
+from gpsearch.search.fronts import Fronts, merged, undominated
 from gpsearch.search.genome import Alphabet, Population, Shape, join
 from gpsearch.search.kernels.chance import dice_from
 from gpsearch.search.kernels.grafting import new_nursery
@@ -21,6 +21,7 @@ SHAPES = (Shape.LINEAR, *_FREE_AND_JOINED, *_FREE_AND_JOINED)
 _CHARGES = (0.1, 0.5, 1.0, 2.0, 4.0)
 _FRESH_START_RATE = 0.1
 _FITTING_STEPS = 12
+_START_FITTING_STEPS = 100
 _PROMISING_WITHIN = 0.03
 """A chromosome is fitted if its loss is within this share of the front's at its size."""
 _FAVOURED_OPERATORS = {"mul": 3, "min": 2, "max": 2}
@@ -62,6 +63,16 @@ def run_epoch(
     problem.store_weights(promising, shape, habitat.fit_weights)
     problem.fit(promising, shape, _FITTING_STEPS if habitat.fit_weights else 0)
     return merged(front, promising)
+
+
+def fitted_starts(task: Task, problem: Problem, shape: Shape) -> Population:
+    """The user's starting formulas, as a front."""
+    starts = join([task.starts[shape]])
+    problem.anchor_at(task.silent(0), shape)
+    problem.score(starts, shape, task.max_clause_size, fit_weights=False)
+    starts = starts.take(np.flatnonzero(np.isfinite(starts.losses)))
+    problem.fit(starts, shape, _START_FITTING_STEPS)
+    return undominated(starts)
 
 
 def _habitat(task: Task, problem: Problem, shape: Shape, rng: np.random.Generator) -> Habitat:

@@ -42,6 +42,35 @@ Pick = tuple[Entry, ...]
 """An entry for each clause."""
 
 
+class Formula(NamedTuple):
+    """One chromosome, and how to read it."""
+
+    shape: Shape
+    chromosome: Population
+
+    @property
+    def loss(self) -> float:
+        return float(self.chromosome.losses[0])
+
+    @property
+    def size(self) -> int:
+        return int(self.chromosome.sizes[0])
+
+
+def formulas_at(fronts: Fronts, pick: Pick) -> list[Formula]:
+    return [Formula(shape, fronts[clause, shape].take([place])) for clause, shape, place in pick]
+
+
+def thinned(fronts: Fronts, max_size: int) -> Fronts:
+    """Only the entries that some taste picks."""
+    menu = Menu(fronts, max_size)
+    picked = sorted({entry for taste in TASTES for entry in menu.pick(taste)})
+    return {
+        key: front.take([entry.place for entry in picked if entry[:2] == key])
+        for key, front in fronts.items()
+    }
+
+
 def undominated(population: Population) -> Population:
     """Those that beat every smaller chromosome; of equals, the earliest."""
     order = np.lexsort((population.losses, population.sizes))

@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from gpsearch.search import epoch
 from gpsearch.search.folds import Rows, role_of
-from gpsearch.search.fronts import DEFAULT_TASTE, TASTES, Entry, Fronts, Menu
+from gpsearch.search.fronts import DEFAULT_TASTE, TASTES, Entry, Fronts, Menu, thinned
 from gpsearch.search.genome import Shape
 from gpsearch.search.task import Order, Stream, Task
 
 _PATIENCE = len(epoch.SHAPES)
 """Epochs without real gain, after which a resampling island starts again on new pairs."""
 _REAL_GAIN = 1.0
+_RESAMPLES_KEPT = 5
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Island:
     """For each taste, its rule's Brier score summed over the held-out pairs; then the number of those."""
     past_validation: NDArray[np.float64]
     """The same, summed over this island's earlier resamples."""
+    past_fronts: tuple[Fronts, ...] = ()
+    """What its latest resamples ended with, newest first."""
 
 
 @dataclass(frozen=True)
@@ -61,13 +64,14 @@ def advance(
 ) -> tuple[Island, Work]:
     role = role_of(island.number)
     if role.resamples and island.epochs - island.record_epoch >= _PATIENCE:
-        past = island.past_validation + island.validation
-        island = replace(
-            new_island(task, island.number, island.order), resample=island.resample + 1, past_validation=past
-        )
+        island = _restarted(task, island)
     training, held_out = task.split(role, island.number, island.resample)
     problems = [task.problem(training, island.order, clause) for clause in range(task.clauses)]
     fronts, migrants, epochs = dict(island.fronts), dict(migrants), island.epochs
+    if not epochs:
+        fronts = {
+            (clause, shape): epoch.fitted_starts(task, problems[clause], shape) for clause, shape in fronts
+        }
     rng = task.rng(Stream.BREEDING, island.number, island.resample, epochs)
     for done in range(0, generations, epoch.GENERATIONS):
         length = min(epoch.GENERATIONS, generations - done)
@@ -81,6 +85,17 @@ def advance(
         formulas, nodes = problem.tally.tolist()
         work += Work(formulas, nodes, formulas * len(problem.is_positive))
     return _reviewed(task, replace(island, fronts=fronts, epochs=epochs), held_out), work
+
+
+def _restarted(task: Task, island: Island) -> Island:
+    """A stalled island starts from nothing on a new resample, and keeps what the old one showed."""
+    ended = () if Menu(island.fronts, task.max_size).is_empty() else (thinned(island.fronts, task.max_size),)
+    return replace(
+        new_island(task, island.number, island.order),
+        resample=island.resample + 1,
+        past_validation=island.past_validation + island.validation,
+        past_fronts=(*ended, *island.past_fronts)[:_RESAMPLES_KEPT],
+    )
 
 
 def _reviewed(task: Task, island: Island, held_out: Rows) -> Island:

@@ -15,7 +15,7 @@ from gpsearch.search.ordering import choose_order
 from gpsearch.search.task import Stream, Task
 from gpsearch.workers import Workers
 
-_ROW_PASSES_PER_ROUND = 6e7
+_ROW_PASSES_PER_ROUND = 3e8
 """For each island: about a fifth of a second, which dwarfs the cost of sending it to a worker."""
 _OVERHEAD_IN_ROWS = 500
 _MOST_DONORS = 16
@@ -62,14 +62,16 @@ def round_length(task: Task, rounds_done: int) -> int:
         * (task.island_rows + _OVERHEAD_IN_ROWS)
     )
     most_epochs = max(1, round(_ROW_PASSES_PER_ROUND / epoch_cost))
-    return epoch.GENERATIONS * min(most_epochs, 2 ** min(rounds_done, 10))
+    return epoch.GENERATIONS * min(most_epochs, 1 + 2 * rounds_done)
 
 
 def play_round(
-    task: Task, state: Archipelago, generations: int, toolbox: Toolbox, workers: Workers
+    task: Task, state: Archipelago, generations: int, toolbox: Toolbox, workers: Workers, first: int = 0
 ) -> Generator[tuple[Island, Work], None, None]:
-    """The islands after that many generations, in order, as they come. `workers` must share `task`."""
-    arguments = [(island, _migrants(task, state, island), generations, toolbox) for island in state.islands]
+    """The islands from `first` on, after that many generations, as they come. `workers` must share `task`."""
+    arguments = [
+        (island, _migrants(task, state, island), generations, toolbox) for island in state.islands[first:]
+    ]
     return workers.map(advance, arguments)
 
 

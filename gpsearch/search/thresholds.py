@@ -15,7 +15,7 @@ from gpsearch.search.settings import SearchSettings
 from gpsearch.search.task import Order
 from gpsearch.search.wording import Score
 
-MODEL_SHARE = 0.75
+MODEL_SHARE = 0.5
 """Each pair counts this much as the fitted probabilities say, and the rest as its label says. Labels alone
 would put the threshold wherever the noise of the training pairs peaks."""
 _LEAST_PREDICTED_SHARE = 0.05
@@ -52,12 +52,11 @@ class Ladder:
 
 
 def best_conditions(
-    clauses: Sequence[tuple[Shape, Sequence[Score]]],
+    ladders: Sequence[Ladder],
     order: Order,
     classes: NDArray[np.int8],
     settings: SearchSettings,
 ) -> list[Condition]:
-    ladders = [Ladder(shape, scores, 150 if len(clauses) == 1 else 20) for shape, scores in clauses]
     memberships = (classes == np.arange(len(order))[:, None]).astype(np.float64)
     if settings.least_precision is None:  # a promised precision must hold on the labels themselves
         memberships += MODEL_SHARE * (_probabilities(ladders, order) - memberships)

@@ -23,7 +23,7 @@ from gpsearch.search.kernels.workspace import Row, Workspace
 
 Symbols = NDArray[np.int16]
 
-FIRST_CHILD, IS_TUNED, TAKES_WEIGHT = range(3)
+FIRST_CHILD, IS_TUNED, WEIGHT_COST = range(3)
 _ONE = np.float32(1)
 
 
@@ -87,24 +87,28 @@ def _describe_gene(
     """A weighted gene's printed size, its count of operators and constants, and a hash of it."""
     size, intricacy, key = 0, 0, np.uint64(1)
     for position in range(lay_out(symbols, layout) - 1, -1, -1):
-        symbol, child = symbols[position], layout[FIRST_CHILD, position]
+        symbol = symbols[position]
         bits = np.float32(constants[position]).view(np.uint32) if layout[IS_TUNED, position] else np.uint32(0)
         key = scramble(key + (np.uint64(bits) << np.uint64(16)) + np.uint64(symbol))
         size += leaf_sizes[symbol - CONSTANT] if symbol >= CONSTANT else 1
         intricacy += 1 if symbol < CONSTANT else layout[IS_TUNED, position]
-        if symbol >= CONSTANT:
-            takes_weight = 1
-        elif symbol in (DAMP, ABS):
-            takes_weight = layout[TAKES_WEIGHT, child]
-        elif symbol == MUL:
-            takes_weight = layout[TAKES_WEIGHT, child] | layout[TAKES_WEIGHT, child + 1]
-        elif symbol < FIRST_UNARY:
-            takes_weight = layout[TAKES_WEIGHT, child] & layout[TAKES_WEIGHT, child + 1]
-        else:
-            takes_weight = 0
-        layout[TAKES_WEIGHT, position] = takes_weight
-    # A weight that cannot become a feature's coefficient costs a constant and a multiplication.
-    return size + (0 if layout[TAKES_WEIGHT, 0] else 2), intricacy, key
+        layout[WEIGHT_COST, position] = _weight_cost(symbols, position, layout)
+    return size + layout[WEIGHT_COST, 0], intricacy, key
+
+
+@inner
+def _weight_cost(symbols: Symbols, position: int, layout: NDArray[np.int64]) -> int:
+    """The most nodes that a factor adds in print: none where it can become a coefficient, otherwise two."""
+    symbol, first = symbols[position], layout[FIRST_CHILD, position]
+    if symbol >= CONSTANT:
+        return 0
+    last = first + arity(symbol) - 1
+    left, right = layout[WEIGHT_COST, first], layout[WEIGHT_COST, last]
+    if symbol in (ADD, SUB) or (symbol in (MUL, DAMP) and CONSTANT in (symbols[first], symbols[last])):
+        return left + right  # a sum is multiplied out
+    if symbol in (DAMP, ABS):
+        return min(left, 2)
+    return min(left, right, 2) if symbol == MUL else min(left + right, 2) if symbol in (MIN, MAX) else 2
 
 
 @inner

@@ -26,7 +26,11 @@ def kernel(function: Function) -> Function:
 
 
 def inner(function: Function) -> Function:
-    """Compiled into the kernels that call it."""
+    """Compiled into the kernels that call it.
+
+    Inlining saves passing a workspace's many arrays. It also leaves one version of each sum, so that fresh
+    and cached code round alike.
+    """
     return cast(Function, _compile(function, no_cpython_wrapper=True, forceinline=True))
 
 

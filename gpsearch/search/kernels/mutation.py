@@ -36,7 +36,7 @@ def lottery(tickets: dict[Change, int]) -> NDArray[np.int64]:
 FREE_CHANGES = lottery(dict(zip(Change, (24, 2, 2, 2, 4, 6, 16, 6, 16, 14, 4, 4), strict=True)))
 LINEAR_CHANGES = lottery({Change.NUDGE: 1, Change.NEW_TERM: 4, Change.SILENCE: 2, Change.REPLACE: 5})
 _FURTHER_CHANGE_RATE = 0.3
-_LONGEST_TRANSPOSON = np.int64(3)
+_LONGEST_TRANSPOSON = 3 * ONE
 
 
 @kernel

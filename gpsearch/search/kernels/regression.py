@@ -40,7 +40,7 @@ def _anchor_comparison(space: Workspace, comparison: int, own: Row) -> None:
         decides = own[i] == margins[i]
         # The floors keep the step finite where the loss is straight, or the other comparison decides.
         floor = (f32(0.1) * wrong + f32(1e-3)) / (f32(1) + own[i] * own[i])
-        curvature = (floor + curvature * (f32(1) if decides else f32(0.02))) * present[i]
+        curvature = (floor + (curvature if decides else f32(0))) * present[i]
         pull = curvature * own[i] + (wrong * signs[i] if decides else f32(0))
         curvatures[i], pulls[i] = curvature, pull
         total_curvature += curvature

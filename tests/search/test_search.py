@@ -1,0 +1,178 @@
+"""What a whole search promises."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn import metrics
+
+from gpsearch.errors import InputError
+from gpsearch.rules.evaluate import predict
+from gpsearch.rules.formula import Junction
+from gpsearch.rules.parser import parse_rule
+from gpsearch.rules.structure import features_of, size
+from gpsearch.search.run import search
+from gpsearch.search.settings import Budget, SearchSettings
+from gpsearch.search.toolbox import default_toolbox, mutate
+
+
+def run(table, generations=160, toolbox=None, **settings):
+    settings = SearchSettings(**{"islands": 4, **settings})
+    return search(table, settings, Budget(generations=generations), toolbox=toolbox)
+
+
+def agreement(rule, table):
+    return np.mean(predict(rule, table) == table.labels)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "a < 0.4527 * b^3",
+        "a + 0.5 < b^2 + b",
+        "abs(a - 0.4) < 0.3 * b",
+        "a * b > 0.3 or c < 0.2",
+        "if a < 0.3 then contradiction else if b * c > 0.3 then entailment else unknown",
+        "if a > 0.7 then unknown else if b > c then contradiction else entailment",
+    ],
+)
+def test_a_planted_rule_is_recovered(formula, planted):
+    rule = run(planted(formula, rows=1000), generations=400).rule
+    assert agreement(rule, planted(formula, rows=3000, seed=1)) > 0.985
+
+
+def test_two_bounds_are_joined_by_and(planted):
+    condition = run(planted("a > 0.4 and b < 0.6"), generations=300).rule.clauses[0].condition
+    assert isinstance(condition, Junction) and condition.connective == "and"
+
+
+def test_noise_does_not_buy_a_long_rule(planted):
+    rule = run(planted("a > 0.5", noise=0.5, rows=1000), islands=16).rule
+    assert size(rule) <= 9 and agreement(rule, planted("a > 0.5", seed=1)) > 0.93
+
+
+@pytest.mark.parametrize(
+    ("factor", "offset"), [(1e-9, 0), (1e12, 0), (10, 2000), (1e3, 1.7e9), (1e200, 0), (1e-200, 0)]
+)
+def test_columns_work_at_any_scale(factor, offset, planted):
+    def rescaled(seed):
+        table = planted("a + b > 1", seed=seed)
+        return replace(table, values=table.values * [factor, 1, 1, 1, 1] + [offset, 0, 0, 0, 0])
+
+    assert agreement(run(rescaled(0), generations=60).rule, rescaled(1)) > 0.98
+
+
+@pytest.mark.parametrize(("ways", "max_size"), [(2, 3), (2, 4), (2, 8), (3, 6), (3, 11)])
+def test_no_rule_exceeds_the_size_limit(ways, max_size, planted):
+    formula = (
+        "a*b + c*d > e"
+        if ways == 2
+        else "if a*b > c then entailment else if c*d > e then unknown else contradiction"
+    )
+    outcome = run(planted(formula), max_size=max_size)
+    assert max(size(entry.rule) for entry in outcome.front) <= max_size
+
+
+def test_the_front_rises_holds_the_rule_and_reports_the_printed_formulas(planted):
+    table = planted("a*b + c > 0.8", noise=0.2)
+    outcome = run(table)
+    sizes = [entry.size for entry in outcome.front]
+    assert sizes == sorted(set(sizes)) and len(sizes) > 1
+    assert outcome.rule in [entry.rule for entry in outcome.front]
+    for entry in outcome.front:
+        assert entry.training == pytest.approx(agreement(parse_rule(str(entry.rule)), table))
+
+
+@pytest.mark.parametrize(
+    ("metric", "score"),
+    [("f1", metrics.f1_score), ("balanced-accuracy", metrics.balanced_accuracy_score)],
+)
+def test_each_metric_beats_accuracy_on_its_own_terms_at_five_percent_positives(metric, score, planted):
+    def with_hidden_cause(seed):
+        return planted("a + b + 2*c > 3.15", rows=4000, seed=seed).with_features(["a", "b", "d"])
+
+    train, test = with_hidden_cause(0), with_hidden_cause(1)
+    own, plain = (run(train, generations=40, metric=name).rule for name in (metric, "accuracy"))
+    gold = test.labels == "entailment"
+    assert 0.03 < gold.mean() < 0.07
+    assert (
+        score(gold, predict(own, test) == "entailment")
+        > score(gold, predict(plain, test) == "entailment") + 0.05
+    )
+
+
+def test_a_stated_precision_holds_on_the_training_pairs(planted):
+    table = planted("a + b + 0.4*c > 1.85", rows=3000).with_features(["a", "b"])
+    said = predict(run(table, generations=40, metric="recall@0.9").rule, table) == "entailment"
+    gold = table.labels == "entailment"
+    assert 0.9 <= metrics.precision_score(gold, said) < 0.95 and metrics.recall_score(gold, said) > 0.2
+
+
+def test_always_no_is_never_the_answer(planted):
+    table = planted("a > 0.95", noise=1.0, rows=1000)
+    for entry in run(table, generations=40).front:
+        assert set(predict(entry.rule, table)) == {"entailment", "not_entailment"}
+
+
+def test_the_estimate_sees_through_labels_that_only_follow_the_text(make_table):
+    rng = np.random.default_rng(0)
+    texts = np.repeat(np.arange(40), 15)
+    columns = {f"f{column}": rng.random(40)[texts] for column in range(30)}
+    labels = np.where(texts % 2, "entailment", "not_entailment")
+    table = make_table(
+        columns, labels, {"text_hash": np.array([f"{text:016x}" for text in texts], dtype=object)}
+    )
+    grouped, ungrouped = (run(own, islands=16, generations=40) for own in (table, replace(table, meta={})))
+    assert grouped.estimate.accuracy < 0.7 and ungrouped.estimate.accuracy > 0.9
+    assert grouped.estimate.low < 0.5 < grouped.estimate.high
+
+
+def test_a_starting_formula_is_used(planted):
+    formula = "abs(a - 0.3) * abs(b - 0.6) * c + 0.1 * min(d, 2 * e)^2 > 0.05"
+    table = planted(formula, rows=1500)
+    started, unaided = (run(table, generations=40, starts=starts).rule for starts in ((formula,), ()))
+    assert agreement(started, table) > 0.99 > agreement(unaided, table)
+
+
+def test_a_registered_operator_is_called(planted):
+    def counting_mutate(population, habitat):
+        population = mutate(population, habitat)
+        calls.append(len(population.losses))
+        return population
+
+    calls, toolbox = [], default_toolbox()
+    toolbox.register("mutate", counting_mutate)
+    run(planted("a > b"), generations=7, toolbox=toolbox, islands=1)
+    assert len(calls) == 7
+
+
+def test_evolved_constants_alone_find_a_rule(planted):
+    assert agreement(run(planted("a > 2 * b"), fit_constants=False).rule, planted("a > 2 * b", seed=1)) > 0.97
+
+
+def test_a_few_pairs_give_a_rule_and_no_estimate(make_table):
+    table = make_table({"a": [0.1, 0.2, 0.8, 0.9]}, ["not_entailment"] * 2 + ["entailment"] * 2)
+    outcome = run(table, generations=20)
+    assert outcome.estimate is None and agreement(outcome.rule, table) == 1
+
+
+def test_the_rule_of_a_large_table_is_searched_on_samples(planted):
+    outcome = run(planted("a > b", rows=3000), generations=20, max_rows=300)
+    assert outcome.summary.mean_rows <= 300 and features_of(outcome.rule)[:2] in {("a", "b"), ("b", "a")}
+    assert outcome.estimate.pairs == 600
+
+
+@pytest.mark.parametrize(
+    ("columns", "labels", "settings", "message"),
+    [
+        ({"a": [0, 1]}, ["entailment"] * 2, {}, "only the label 'entailment'"),
+        ({"a": [1, 1]}, ["entailment", "unknown"], {}, "No feature"),
+        ({"a": [0, 1, 2]}, ["entailment", "unknown", "contradiction"], {"max_size": 5}, "6 or more"),
+        ({"rel_t": [0, 1]}, ["entailment", "unknown"], {"starts": ("rel_y > 1",)}, "Did you mean 'rel_t'"),
+        ({"a": [0, 1]}, ["entailment", "unknown"], {"starts": ("1 / a > 1",)}, "has no /"),
+        ({"a": [0, 1]}, ["entailment", "unknown"], {"metric": "acuracy"}, "Did you mean 'accuracy'"),
+    ],
+)
+def test_an_impossible_search_gets_one_clear_error(columns, labels, settings, message, make_table):
+    with pytest.raises(InputError, match=message):
+        run(make_table(columns, labels), **settings)
