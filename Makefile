@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint tables
+.PHONY: demo test lint tables bench results
 
 demo: .venv/installed
 	$(BIN)/gpsearch demo
@@ -18,6 +18,15 @@ lint: .venv/installed-dev
 tables: .venv/installed
 	$(BIN)/gpsearch features rte3-dev -o features/rte3_dev.csv
 	$(BIN)/gpsearch features rte3-test -o features/rte3_test.csv
+
+# These two read the outside corpora from GPSEARCH_SHARED, and want a quiet machine.
+GPSEARCH_SHARED ?= ../shared
+
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks
+
+results: .venv/installed-bench
+	NLTK_DATA=$(GPSEARCH_SHARED)/nltk_data $(BIN)/python -m benchmarks.accuracy --fresh
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
