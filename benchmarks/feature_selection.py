@@ -17,10 +17,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks.features import SHARED
+from benchmarks.section import markdown_table
 from gpsearch.features.catalogue import DESCRIPTIONS, PAPER_FEATURES
 from gpsearch.features.compute import compute_table
 from gpsearch.features.rich.descriptions import RICH_DESCRIPTIONS
-from gpsearch.pairs.read import read_pairs
+from gpsearch.sources import read_data
 from gpsearch.tables.model import TEXT_HASH, Table
 
 TRAINING_SETS = {
@@ -122,14 +123,12 @@ def print_feature_sets(tables: dict[str, Table]) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(row)} |")
-    print()
+    print(markdown_table(header, rows), end="\n\n")
 
 
 def main() -> None:
     tables = {
-        name: compute_table(read_pairs(SHARED / "data" / path), ["all"])
+        name: compute_table(read_data(SHARED / "data" / path), ["all"])
         for name, path in TRAINING_SETS.items()
     }
     print_feature_sets(tables)

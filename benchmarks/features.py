@@ -73,10 +73,10 @@ def _distinct_rows(length: str, rng: random.Random) -> Iterator[tuple[str, str, 
 
 def _templates(length: str) -> Iterator[tuple[list[list[str]], list[str], str]]:
     """Each training pair's sides in pieces, the pieces that may be replaced, and its label."""
-    from gpsearch.pairs.read import read_pairs
+    from gpsearch.sources import read_data
 
     for name in SOURCES[length]:
-        pairs = read_pairs(SHARED / "data" / name)
+        pairs = read_data(SHARED / "data" / name)
         for text, hypothesis, label in zip(pairs.texts, pairs.hypotheses, pairs.labels, strict=True):
             sides = [_WORD.split(" ".join(side.split())) for side in (text, hypothesis)]
             words = {word for side in sides for word in side[1::2] if word.lower() not in STOP_WORDS}

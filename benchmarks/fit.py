@@ -4,8 +4,9 @@ import time
 from statistics import median
 
 from benchmarks.inputs import SICK_TRAIN, corpus_table, planted
+from benchmarks.rate import OPERATORS
 from benchmarks.section import Check, markdown_table
-from gpsearch.search.run import search
+from gpsearch.search.running.run import search
 from gpsearch.search.settings import DEFAULT_MAX_SIZE, Budget, SearchSettings
 
 TITLE = "Time to pyoperon's fit"
@@ -41,7 +42,12 @@ def _measure_on(table, seconds, seeds):
     theirs = [max(trials), *(accuracy_after(table, seconds, MAX_SIZE, best, seed) for seed in seeds[1:])]
     ours = {
         mode: [
-            _race(table, SearchSettings(seed, max_size=MAX_SIZE, islands=islands), median(theirs), seconds)
+            _race(
+                table,
+                SearchSettings(seed, max_size=MAX_SIZE, islands=islands, operators=OPERATORS),
+                median(theirs),
+                seconds,
+            )
             for seed in seeds
         ]
         for mode, islands in MODES.items()
@@ -96,7 +102,7 @@ def describe(figures):
     return f"""{markdown_table([*header, "gpsearch, default", "gpsearch, `--islands 1`"], rows)}
 
 - The fit is training accuracy on SICK's training pairs, two-way; each figure is the median of
-  {len(figures[0]["pyoperon"])} seeds. Each side has one core and {MAX_SIZE} nodes.
+  {len(figures[0]["pyoperon"])} seeds. Each side has one core, {MAX_SIZE} nodes and the operators above.
 - The planted labels say whether an expression of the same features is above its median:
   {" and ".join(f"`{expression}`" for expression in PLANTED)}.
 - pyoperon minimises squared error, with the best of {len(OPERON_SETTINGS)} settings for each task. Its fit is

@@ -11,9 +11,9 @@ from benchmarks.features import SHARED, generate_pairs, write_pairs
 from gpsearch.features.catalogue import GROUPS
 from gpsearch.features.compute import compute_table
 from gpsearch.labels import ENTAILMENT, NOT_ENTAILMENT, fold_to_two_way
-from gpsearch.pairs.read import read_pairs
-from gpsearch.rules.evaluate import evaluate
-from gpsearch.rules.parser import parse_expression
+from gpsearch.rules.evaluate import rule_margin
+from gpsearch.rules.parser import parse_rule
+from gpsearch.sources import read_data
 from gpsearch.tables.model import Table
 
 RTE3_DEV = SHARED / "data" / "rte" / "rte3_dev.xml"
@@ -36,7 +36,7 @@ def pair_file(length: str, count: int) -> Path:
 
 @cache
 def corpus_table(path: Path) -> Table:
-    table = compute_table(read_pairs(path), GROUPS["all"])
+    table = compute_table(read_data(path), GROUPS["all"])
     return replace(table, labels=fold_to_two_way(table.labels))
 
 
@@ -52,7 +52,7 @@ def table_of(rows: int) -> Table:
 
 def planted(table: Table, expression: str) -> Table:
     """The same features, labelled by whether the expression is above its median."""
-    values = evaluate(parse_expression(expression), table)
+    values = rule_margin(parse_rule(f"{expression} > 0"), table)
     labels = np.where(values > np.median(values), ENTAILMENT, NOT_ENTAILMENT).astype(object)
     return replace(table, labels=labels)
 

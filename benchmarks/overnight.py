@@ -20,7 +20,7 @@ import psutil
 
 from gpsearch import workers
 from gpsearch.search.outcome import Progress
-from gpsearch.search.run import search
+from gpsearch.search.running.run import search
 from gpsearch.search.settings import Budget, SearchSettings, parse_duration
 from gpsearch.tables.io import read_table
 from tests.overnight.processes import ROOT, Process, dask_cluster, finish, result, start, summary, write_table

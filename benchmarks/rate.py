@@ -5,13 +5,15 @@ from statistics import fmean, median
 
 from benchmarks.inputs import table_of
 from benchmarks.section import at_least, markdown_table
-from gpsearch.search.run import search
+from gpsearch.search.epoch import SHAPES
+from gpsearch.search.running.run import search
 from gpsearch.search.settings import Budget, SearchSettings
 
 TITLE = "Search rate"
 TARGETS = {800: 4, 50_000: 2.5}
 OPERATORS = ("add", "sub", "mul", "min", "max", "damp", "abs", "square")
-COMPARISON_NODES = 2
+COMPARISON_NODES = round(fmean(3 * shape.comparisons - 1 for shape in SHAPES), 1)
+"""Each comparison and its threshold, and an `and` or `or` in the epochs that have one."""
 OPERON_SETTINGS = [
     {"population_size": population, "objectives": [objective]}
     for population, objective in ((100, "c2"), (300, "c2"), (1000, "c2"), (300, "r2"))
@@ -82,7 +84,16 @@ def _middle(runs):
 def checks(figures):
     for one in figures:
         ratio = one["gpsearch"]["rate"] / one["pyoperon"]["rate"]
-        yield at_least(f"Search, one core, {one['rows']:,} rows", ratio, TARGETS[one["rows"]], "x pyoperon")
+        check = at_least(f"Search, one core, {one['rows']:,} rows", ratio, TARGETS[one["rows"]], "x pyoperon")
+        # Larger formulas than ours would slow pyoperon unfairly.
+        is_fair = one["pyoperon"]["size"] <= (1 + SIZE_TOLERANCE) * (
+            one["gpsearch"]["size"] - COMPARISON_NODES
+        )
+        yield (
+            check
+            if is_fair
+            else check._replace(measured=f"{check.measured}, at unmatched sizes", is_met=False)
+        )
 
 
 def describe(figures):
@@ -108,7 +119,7 @@ def describe(figures):
 - Only formulas computed on every row count: gpsearch's cache hits do not. It runs one island here.
 - Time is the CPU time of the evolution loop, without set-up, compilation or the final choice of model.
   gpsearch (constants evolved) and pyoperon give the median of {len(figures[0]["gpsearch"]["runs"])} seeds.
-- Sizes are measured over each run. gpsearch's include {COMPARISON_NODES} nodes for the comparison and its
-  threshold, so pyoperon's size limit is moved until its mean is near ours less {COMPARISON_NODES}.
+- Sizes are measured over each run. gpsearch's include {COMPARISON_NODES} nodes, on average, for comparisons
+  and thresholds, so pyoperon's size limit is moved until its mean is near ours less that.
 - pyoperon has no local search, and the fastest of {len(figures[0]["pyoperon_trials"])} settings:
   {chosen}."""

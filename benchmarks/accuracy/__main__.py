@@ -1,7 +1,6 @@
 """Runs the accuracy experiments, keeps their raw figures as JSON, and writes README.md from them."""
 
 import argparse
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -10,6 +9,7 @@ from benchmarks.accuracy.corpora import Corpora
 from benchmarks.accuracy.plan import Plan
 from benchmarks.accuracy.readme import SECTIONS
 from benchmarks.accuracy.running import publish
+from benchmarks.features import SHARED
 from gpsearch.errors import InputError, suggestion
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -29,18 +29,17 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _publish(args: argparse.Namespace) -> Path:
-    shared = Path(os.environ.get("GPSEARCH_SHARED", ROOT.parent / "shared"))
     for name in args.sections:
         if name not in SECTIONS:
             raise InputError(f"There is no section '{name}'.{suggestion(name, list(SECTIONS))}")
     if min(args.parallel, args.seeds) < 1:
         raise InputError("--parallel and --seeds must be 1 or more.")
-    if not (shared / "data").is_dir():
-        raise InputError(f"{shared} has no folder 'data'. Set GPSEARCH_SHARED to the folder of corpora.")
+    if not (SHARED / "data").is_dir():
+        raise InputError(f"{SHARED} has no folder 'data'. Set GPSEARCH_SHARED to the folder of corpora.")
     output = args.output or (Path(tempfile.mkdtemp(prefix="accuracy-")) if args.quick else PUBLISHED)
     if args.quick and output.resolve() == PUBLISHED:
         raise InputError("--quick never writes to the published folder. Name another --output.")
-    plan = Plan(Corpora(shared, held_out=args.quick), args.quick, args.seeds)
+    plan = Plan(Corpora(SHARED, held_out=args.quick), args.quick, args.seeds)
     publish(list(dict.fromkeys(args.sections or SECTIONS)), plan, output, args.parallel, args.fresh)
     return output / "README.md"
 

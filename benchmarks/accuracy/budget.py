@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from statistics import fmean
 
 from benchmarks.accuracy.corpora import NAMES, RTE
-from benchmarks.accuracy.markdown import code, percent, points, table
+from benchmarks.accuracy.markdown import code, percent, points
 from benchmarks.accuracy.plan import Goal, Job, Page, Plan, Runs, Section, at_least, key, under
 from benchmarks.accuracy.searching import search_job
+from benchmarks.section import markdown_table
 
 SHORT, LONG = "10 s", "10 min"
 SHORT_SEEDS = 5
@@ -42,8 +43,10 @@ def page(results: Mapping[str, Runs]) -> Page:
     blocks = [
         f"Mean test accuracy. Seeds for each test set: {long_seeds} at {LONG}, and {short_seeds} at {SHORT}. "
         "Read each difference against the range between seeds.",
-        table(["Test set", *(f"{SHORT}, {seeds}" for seeds in shorts), LONG, f"Range at {SHORT}"], rows),
-        table(["Test set", "Seed", "Accuracy", "Size", f"Rule after {LONG}"], formulas),
+        markdown_table(
+            ["Test set", *(f"{SHORT}, {seeds}" for seeds in shorts), LONG, f"Range at {SHORT}"], rows
+        ),
+        markdown_table(["Test set", "Seed", "Accuracy", "Size", f"Rule after {LONG}"], formulas),
     ]
     return Page(blocks, [goal for seeds, short in shorts.items() for goal in _goals(seeds, short, long)])
 

@@ -7,10 +7,11 @@ from time import monotonic
 
 from benchmarks.accuracy import goals
 from benchmarks.accuracy.corpora import FOLDS, NAMES, folds
-from benchmarks.accuracy.markdown import percent, points, table
+from benchmarks.accuracy.markdown import percent, points
 from benchmarks.accuracy.peers import BOOSTING, FOREST, GPLEARN, LOGISTIC, MOST_NODES, OPERON, PEERS
 from benchmarks.accuracy.plan import Figures, Goal, Job, Page, Plan, Runs, Section, at_least, key, under
 from benchmarks.accuracy.searching import median_run, search_job
+from benchmarks.section import markdown_table
 from gpsearch import Table
 from gpsearch.search.settings import DEFAULT_SECONDS
 
@@ -36,8 +37,8 @@ text. SICK is three-way. Inner cross-validation is grouped too.
 
 gplearn and Operon get standardised features, and a threshold fitted for training accuracy. On SICK each finds
 two formulas in half the time each: contradiction against the rest, then entailment against unknown. A feature
-with its coefficient is one node in gpsearch and Operon, and three in gplearn. Their other settings are not
-tuned, while gpsearch's defaults were chosen on these training sets."""
+with its coefficient is one node in gpsearch and Operon, and three in gplearn. Neither has a cube operator.
+Their other settings are not tuned, while gpsearch's defaults were chosen on these training sets."""
 
 _TEST_METHOD = f"""\
 Trained on each whole training set. gpsearch is the median of {goals.SEEDS} seeds at {goals.SECONDS} s; the
@@ -91,7 +92,7 @@ def _pooled(runs: list[Figures]) -> float:
 
 def _table(accuracies: Accuracies) -> str:
     rows = [[learner, *map(percent, row), f"{100 * fmean(row):.2f}"] for learner, row in accuracies.items()]
-    return table(["Learner", *NAMES, "Mean"], rows)
+    return markdown_table(["Learner", *NAMES, "Mean"], rows)
 
 
 def _criteria(where: str, accuracies: Accuracies) -> Iterator[Goal]:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import gpsearch
 from benchmarks.accuracy.corpora import NAMES
-from benchmarks.accuracy.markdown import code, percent, table, with_interval
+from benchmarks.accuracy.markdown import code, percent, with_interval
 from benchmarks.accuracy.plan import Figures, Goal, Job, Page, Plan, Runs, Section, at_least, key, under
 from benchmarks.accuracy.searching import estimate_text, median_run, search_job
+from benchmarks.section import markdown_table
 from gpsearch.rules.training import trained_on
 
 SECONDS = 60
@@ -42,7 +43,7 @@ def _rule_file(name: str) -> str:
 def page(results: Mapping[str, Runs]) -> Page:
     seeds = {name: under(results["goals"], name) for name in NAMES}
     medians = {name: median_run(runs) for name, runs in seeds.items()}
-    summary = table(
+    summary = markdown_table(
         ["Test set", "Goal", "Median accuracy (95% interval)", "Two-way", "Condition (4)", "Saved rule"],
         [
             [
@@ -53,7 +54,7 @@ def page(results: Mapping[str, Runs]) -> Page:
             for name, run in medians.items()
         ],
     )
-    every_seed = table(
+    every_seed = markdown_table(
         ["Test set", "Seed", "Accuracy", "Printed estimate", "Size", "Generations", "Rule"],
         [[name, *_seed_cells(run)] for name, runs in seeds.items() for run in runs],
     )

@@ -1,12 +1,5 @@
 """Figures as Markdown."""
 
-from collections.abc import Iterable, Sequence
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
-
 
 def percent(fraction: float) -> str:
     return f"{100 * fraction:.1f}"

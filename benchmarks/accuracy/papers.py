@@ -6,8 +6,9 @@ from functools import partial
 
 import gpsearch
 from benchmarks.accuracy.corpora import NAMES
-from benchmarks.accuracy.markdown import code, percent, points, table, with_interval
+from benchmarks.accuracy.markdown import code, percent, points, with_interval
 from benchmarks.accuracy.plan import Figures, Job, Page, Plan, Runs, Section, key, under
+from benchmarks.section import markdown_table
 from gpsearch import FeatureSettings, Rule, Table
 from gpsearch.evaluation.ablation import ablate
 from gpsearch.features.settings import NONE
@@ -91,7 +92,7 @@ def _systems_table(groups: Mapping[str, Figures]) -> str:
             tests = [f"{z:.2f}", "<0.001" if p_value < 0.001 else f"{p_value:.3f}"]
             rows.append([rule["name"], tagger, *_headline(rule), *tests, code(rule["formula"])])
     header = ["System", "Tagger", "Accuracy (95% interval)", "Precision", "Recall", "F1", "z", "p", "Rule"]
-    return table(header, rows)
+    return markdown_table(header, rows)
 
 
 def _headline(score: Figures) -> list[str]:
@@ -129,7 +130,7 @@ def _ablation_table(runs: Runs) -> str:
         for tagger in TAGGERS
         for system in runs[key(name, "ablation", tagger)]["systems"]
     ]
-    return table(
+    return markdown_table(
         ["Test set", "Tagger", "System", "Precision", "RelPrec", "Recall", "RelRec", "Accuracy"], rows
     )
 

@@ -54,10 +54,20 @@ def forest(train: Table, test: Table, _seconds: float) -> Strings:
 
 def _gplearn_formula(values: np.ndarray, target: np.ndarray, seconds: float) -> Formula:
     """gplearn has no limit on time or size: step it, and keep the best program that is small enough."""
+    from gplearn.functions import make_function
     from gplearn.genetic import SymbolicRegressor
 
     model = SymbolicRegressor(
-        function_set=("add", "sub", "mul", "div", "min", "max", "abs"),
+        function_set=(
+            "add",
+            "sub",
+            "mul",
+            "div",
+            "min",
+            "max",
+            "abs",
+            make_function(function=np.square, name="square", arity=1),
+        ),
         metric="pearson",
         stopping_criteria=1.0,
         parsimony_coefficient=0.001,

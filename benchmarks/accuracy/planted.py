@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import gpsearch
-from benchmarks.accuracy.markdown import code, percent, table
+from benchmarks.accuracy.markdown import code, percent
 from benchmarks.accuracy.plan import Figures, Goal, Job, Page, Plan, Runs, Section, at_least, key
 from benchmarks.accuracy.searching import search_job
+from benchmarks.section import markdown_table
 from gpsearch.labels import ENTAILMENT
 from gpsearch.search.settings import DEFAULT_SECONDS
 
@@ -44,12 +45,14 @@ def page(results: Mapping[str, Runs]) -> Page:
     blocks = [
         f"RTE-3 dev is relabelled by a known rule, and the default search ({DEFAULT_SECONDS:g} s, seed 0) is "
         "scored by its agreement with that rule on RTE-3 test.",
-        table(
+        markdown_table(
             ["Planted", "Features", "Holds for", "Agreement", "Found"],
             [[code(rule), PLANTED[rule], *_cells(run)] for rule, run in found.items()],
         ),
         f"On the real labels, with all features, the same search finds {code(real['formula'])}:",
-        table(["Rule", "RTE-3 test accuracy"], [[name, percent(score)] for name, score in scores.items()]),
+        markdown_table(
+            ["Rule", "RTE-3 test accuracy"], [[name, percent(score)] for name, score in scores.items()]
+        ),
     ]
     return Page(blocks, [_recovery_goal([run["accuracy"] for run in found.values()]), _real_goal(real)])
 

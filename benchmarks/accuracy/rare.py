@@ -8,10 +8,11 @@ import numpy as np
 from sklearn.model_selection import cross_val_predict
 
 from benchmarks.accuracy.corpora import fold_rows
-from benchmarks.accuracy.markdown import code, percent, table
+from benchmarks.accuracy.markdown import code, percent
 from benchmarks.accuracy.peers import LOGISTIC, fit_logistic
 from benchmarks.accuracy.plan import Figures, Goal, Job, Page, Plan, Runs, Section, key, under
 from benchmarks.accuracy.searching import median_run, search_job
+from benchmarks.section import markdown_table
 from gpsearch import Table
 from gpsearch.evaluation.metrics import Confusion
 from gpsearch.labels import ENTAILMENT, TWO_WAY, fold_to_two_way
@@ -85,7 +86,9 @@ the test set."""
         f"{finding} of {len(searches)}",
         finding == len(searches),
     )
-    return Page([method, table(["Metric", "Learner", "Score", "Precision", "Recall", "Rule"], rows)], [goal])
+    return Page(
+        [method, markdown_table(["Metric", "Learner", "Score", "Precision", "Recall", "Rule"], rows)], [goal]
+    )
 
 
 SECTION = Section("rare", "Rare positives", jobs, page)

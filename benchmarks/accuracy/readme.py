@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from benchmarks.accuracy import budget, comparison, goals, papers, planted, rare, shuffled
-from benchmarks.accuracy.markdown import table
 from benchmarks.accuracy.plan import Page, Section
 from benchmarks.accuracy.record import Record
+from benchmarks.section import markdown_table
 
 SECTIONS: dict[str, Section] = {
     module.SECTION.name: module.SECTION
@@ -82,7 +82,7 @@ def _blocks(records: Mapping[str, Record]) -> Iterator[str]:
     yield _METHOD
     yield "## Hardware"
     machines = sorted({machine for name in results for machine in records[name].machines})
-    yield table(
+    yield markdown_table(
         ["Machine", "Sections"],
         [[it, ", ".join(name for name in results if it in records[name].machines)] for it in machines],
     )
@@ -94,4 +94,4 @@ def _goal_blocks(pages: Mapping[str, Page]) -> Iterator[str]:
     if every:
         yield f"## Goals: {sum(goal.met for goal in every)} of {len(every)} met"
         rows = [[goal.wanted, goal.measured, "met" if goal.met else "**missed**"] for goal in every]
-        yield table(["Goal", "Measured", "Verdict"], rows)
+        yield markdown_table(["Goal", "Measured", "Verdict"], rows)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.accuracy.markdown import table
 from benchmarks.accuracy.plan import Figures, Goal, Job, Page, Plan, Runs, Section, key
 from benchmarks.accuracy.searching import estimate_text, search_job
+from benchmarks.section import markdown_table
 
 SECONDS = 5
 SEEDS = 20
@@ -34,7 +34,7 @@ def page(results: Mapping[str, Runs]) -> Page:
     ]
     blocks = [
         f"RTE-3 dev, with its labels shuffled anew for each seed; {SECONDS} s each.",
-        table(["Seed", "Printed estimate (95% interval)", "Covers 50%", "Size"], rows),
+        markdown_table(["Seed", "Printed estimate (95% interval)", "Covers 50%", "Size"], rows),
     ]
     wanted = f"Shuffled labels: the interval covers chance in {LEAST_COVERED} of {SEEDS} seeds or more"
     return Page(blocks, [Goal(wanted, f"{covered} of {len(runs)}", covered >= LEAST_COVERED)])
