@@ -17,7 +17,7 @@ _MODULES = {
     "api.explaining": ("Explanation", "explain"),
     "api.features": ("compute_features", "list_features"),
     "api.folders": ("load_run", "write_report"),
-    "api.rules": ("export", "load_rule", "retune"),
+    "api.rules": ("export", "load_rule", "retune", "to_sympy"),
     "api.runs": ("Run",),
     "api.scoring": ("Predictions", "ablate", "predict", "score"),
     "errors": ("InputError",),
@@ -28,7 +28,6 @@ _MODULES = {
     "features.wordnet_compiler": ("compile_wordnet",),
     "pairs.model": ("Pairs",),
     "pairs.options": ("ReadOptions",),
-    "rules.export.symbolic": ("to_sympy",),
     "rules.rule": ("Rule",),
     "search.outcome": ("Progress",),
     "search.toolbox": ("default_toolbox",),
@@ -50,6 +49,7 @@ if TYPE_CHECKING:
     from gpsearch.api.rules import export as export
     from gpsearch.api.rules import load_rule as load_rule
     from gpsearch.api.rules import retune as retune
+    from gpsearch.api.rules import to_sympy as to_sympy
     from gpsearch.api.runs import Run as Run
     from gpsearch.api.scoring import Predictions as Predictions
     from gpsearch.api.scoring import ablate as ablate
@@ -65,7 +65,6 @@ if TYPE_CHECKING:
     from gpsearch.features.wordnet_compiler import compile_wordnet as compile_wordnet
     from gpsearch.pairs.model import Pairs as Pairs
     from gpsearch.pairs.options import ReadOptions as ReadOptions
-    from gpsearch.rules.export.symbolic import to_sympy as to_sympy
     from gpsearch.rules.rule import Rule as Rule
     from gpsearch.search.outcome import Progress as Progress
     from gpsearch.search.toolbox import default_toolbox as default_toolbox

@@ -13,3 +13,10 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     by_folded_name = {candidate.casefold(): candidate for candidate in known}
     close = get_close_matches(name.casefold(), by_folded_name, n=1)
     return f" Did you mean '{by_folded_name[close[0]]}'?" if close else ""
+
+
+def refuse_newer_format(source: object, version: int, known: int) -> None:
+    if version > known:
+        raise InputError(
+            f"{source} has format {version}, and this gpsearch reads up to {known}. Upgrade gpsearch."
+        )

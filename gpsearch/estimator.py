@@ -22,6 +22,7 @@ from gpsearch.labels import NO_LABEL
 from gpsearch.pairs.model import Pairs
 from gpsearch.pairs.options import ReadOptions
 from gpsearch.reading.roles import find_roles
+from gpsearch.reading.spelling import standard_labels
 from gpsearch.rules.evaluate import predict, rule_margin
 from gpsearch.search.settings import SearchSettings
 from gpsearch.tables.model import Table
@@ -189,7 +190,7 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
         return margins[:, 1] if len(labels) == 2 else margins
 
     def _labels(self) -> NDArray[Any]:
-        return np.array([str(label) for label in self.classes_], dtype=object)
+        return np.array(standard_labels(list(map(str, self.classes_))), dtype=object)
 
     def _checked(self, X: Any) -> Table:
         check_is_fitted(self, "rule_")

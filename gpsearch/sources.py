@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from gpsearch.pairs.model import Pairs
+from gpsearch.pairs.named import read_folder_or_name
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
-from gpsearch.pairs.read import read_folder_or_name
 from gpsearch.pairs.sheets import pairs_of_sheet
 from gpsearch.reading.formats import open_sheet
 from gpsearch.reading.frames import sheet_of_frame

@@ -59,19 +59,18 @@ def cluster(scheduler: str | None) -> Iterator[None]:
 @contextmanager
 def _dask_quietened() -> Iterator[None]:
     """Dask logs a traceback for each loss that is handled here, and warns of tasks that carry much text."""
-    logger = logging.getLogger("distributed.client")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
-            yield
-    finally:
-        logger.setLevel(level)
+    with ExitStack() as restoring, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        for logger in map(logging.getLogger, ("distributed", "distributed.client")):
+            restoring.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
+        yield
 
 
 class Workers:
-    """A pool whose tasks all get `shared` as their first arguments. It travels to each worker once.
+    """A pool whose tasks all get `shared` as their first arguments.
+
+    It travels to a Dask worker once; local workers map its large arrays into memory.
 
     `waiting` is entered wherever it is safe to be interrupted: between tasks, and while others do them.
     """

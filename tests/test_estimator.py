@@ -146,3 +146,13 @@ def test_a_notebook_shows_the_fitted_formula():
     model.fit(*planted(1))
     assert model._repr_mimebundle_()["text/latex"] == model.rule_._repr_latex_()
     assert not hasattr(model, "_repr_html_")
+
+
+@pytest.mark.parametrize("metric", ["f1", "recall@0.9"])
+def test_entailment_is_the_positive_class_however_it_is_spelt(metric):
+    X, y = planted(1)
+    X = X[["a"]]  # Alone it decides only some rows, so the positive class moves the threshold.
+    spelt = y.map({"entailment": "ENTAILMENT", "not_entailment": "NOT ENTAILMENT"})
+    standard, model = (ConditionClassifier(metric=metric, **QUICK).fit(X, labels) for labels in (y, spelt))
+    assert model.rule_ == standard.rule_
+    assert ((model.predict(X) == "ENTAILMENT") == (standard.predict(X) == "entailment")).all()

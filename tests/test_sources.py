@@ -80,3 +80,9 @@ def test_reading_and_writing_import_no_slow_library(tmp_path):
         "write_table(read_data(sys.argv[1]), sys.argv[1]); print({'pandas', 'nltk'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program, tmp_path / "t.csv"]).strip() == b"set()"
+
+
+def test_ids_in_a_dataframes_index_are_kept():
+    frame = pd.DataFrame({"pair_ID": ["007", "x"], "a": [1, 2]})
+    assert from_columns(frame.set_index("pair_ID")).ids.tolist() == ["007", "x"]
+    assert from_columns(frame.set_index("pair_ID", drop=False)).ids.tolist() == ["007", "x"]

@@ -130,6 +130,11 @@ class Dataset:
             if name not in DESCRIPTIONS
         }
         ours = [name for name in names if name not in own]
+        if hidden := [name for name in ours if name in pairs.columns]:
+            log.warning(
+                f"{pairs.source} has a column named as a feature, so that is computed instead: "
+                f"{', '.join(hidden)}. Rename the column to use your own numbers."
+            )
         table = self._compute_ours(pairs, ours, settings) if ours else _without_features(pairs)
         if not own:
             return table

@@ -8,22 +8,23 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from gpsearch.api.compiling import announce_compilation
 from gpsearch.api.data import ALL, Dataset, Selection, Source, labelled
 from gpsearch.api.folders import joined_pairs, open_run, write_report
 from gpsearch.api.outputs import existing_path
-from gpsearch.api.rules import RuleSource, load_rules
+from gpsearch.api.rules import RuleSource, listed_rules, load_rules
 from gpsearch.api.runs import Run, scored_run
 from gpsearch.errors import InputError
 from gpsearch.features.settings import FeatureSettings
 from gpsearch.labels import ways_of
 from gpsearch.pairs.model import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
-from gpsearch.rules.rule import Rule
 from gpsearch.rules.training import seen_in_training
 from gpsearch.rules.tuning import fitting_rows
-from gpsearch.search.folder import RunFolder
 from gpsearch.search.outcome import Progress
+from gpsearch.search.running.folder import RunFolder
 from gpsearch.search.settings import Budget, SearchSettings, parse_duration
 from gpsearch.tables.io import concatenate
 from gpsearch.tables.model import Table
@@ -60,14 +61,16 @@ def evolve(
     """
     began = monotonic()
     budget = _budget(time, generations) or Budget()
-    wanted = SearchSettings(seed=seed, metric=metric, max_size=max_size, islands=islands)
+    wanted = SearchSettings(
+        seed=_plain(seed), metric=metric, max_size=_plain(max_size), islands=_plain(islands)
+    )
     if output is not None:
         RunFolder.require_free(Path(output))
-    sources = list(train) if isinstance(train, list | tuple) else [train]
+    sources = _sources(train)
     with cluster(scheduler), ExitStack() as held:
         table, test_table, shown = _prepare(sources, test, features, ways, settings, options, jobs)
         wanted = replace(wanted, starts=_starts(start, table))
-        from gpsearch.search.run import begin
+        from gpsearch.search.running.run import begin
         from gpsearch.search.task import new_task
 
         task = new_task(table, wanted)
@@ -77,8 +80,9 @@ def evolve(
             files = list(filter(None, map(existing_path, sources)))
             created = RunFolder.created(Path(output), table, test_table, files, existing_path(test))
             folder = held.enter_context(created)
-        budget = _less(budget, monotonic() - began)
-        outcome = begin(task, table, budget, folder, jobs=jobs, toolbox=toolbox, on_progress=on_progress)
+        outcome = begin(
+            task, table, budget, folder, began, jobs=jobs, toolbox=toolbox, on_progress=on_progress
+        )
     del table, task  # The report reads the run's own copy, and both together would be the peak of memory.
     if folder is not None and outcome.summary.finished:
         from gpsearch.report import page
@@ -100,7 +104,7 @@ def resume(
 ) -> Run:
     """Finishes a run's budget; with `time` or `generations`, searches that much further."""
     budget, folder = _budget(time, generations), open_run(run)
-    from gpsearch.search import run as searching
+    from gpsearch.search.running import run as searching
 
     announce_compilation()
     with cluster(scheduler):
@@ -108,6 +112,20 @@ def resume(
     if outcome.summary.finished:
         write_report(run, options=options)
     return scored_run(outcome, folder.path, folder.test_table())
+
+
+def _sources(train: Any) -> list[Source]:
+    """A list is several sources, unless it holds the rows of one."""
+    if not isinstance(train, list | tuple):
+        return [train]
+    is_rows = bool(train) and isinstance(train[0], dict) and any(map(np.isscalar, train[0].values()))
+    rows: Any = list(train)
+    return [rows] if is_rows else rows
+
+
+def _plain(number: Any) -> Any:
+    """NumPy's numbers, as a loop over `np.arange` gives them, cannot be stored as JSON."""
+    return number.item() if isinstance(number, np.generic) else number
 
 
 class _Data(NamedTuple):
@@ -147,7 +165,7 @@ def _prepare(
 
 
 def _starts(start: RuleSource | Sequence[RuleSource], train: Table) -> tuple[str, ...]:
-    rules = load_rules([start] if isinstance(start, Rule | str | Path) else start, Dataset(train), None)
+    rules = load_rules(listed_rules(start), Dataset(train), None)
     for rule in rules:
         if seen := seen_in_training(rule, train):
             logging.getLogger("gpsearch").warning(
@@ -160,11 +178,4 @@ def _starts(start: RuleSource | Sequence[RuleSource], train: Table) -> tuple[str
 def _budget(time: float | str | None, generations: int | None) -> Budget | None:
     if time is None and generations is None:
         return None
-    return Budget(parse_duration(time) if isinstance(time, str) else time, generations)
-
-
-def _less(budget: Budget, spent: float) -> Budget:
-    """Reading and the features count against the time, but leave the search at least half of it."""
-    if budget.seconds is None:
-        return budget
-    return replace(budget, seconds=max(budget.seconds - spent, budget.seconds / 2))
+    return Budget(parse_duration(time) if isinstance(time, str) else _plain(time), _plain(generations))

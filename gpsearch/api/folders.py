@@ -8,7 +8,7 @@ from gpsearch.api.runs import Run, scored_run
 from gpsearch.errors import InputError
 from gpsearch.pairs.model import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
-from gpsearch.search.folder import RunFolder
+from gpsearch.search.running.folder import RunFolder
 
 
 def open_run(run: str | Path) -> RunFolder:

@@ -1,12 +1,13 @@
 """Checking where a result will go, before the work that makes it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
 from gpsearch.errors import InputError
 from gpsearch.features.settings import FeatureSettings, UserFile
+from gpsearch.tables.settings_file import settings_path
 
 RESULTS = Path("results")
 _CHECKPOINT = "checkpoint.npz"
@@ -18,21 +19,27 @@ _FILES_OF_A_RUN = re.compile(
 def prepare_output(output: str | Path, *inputs: object) -> Path:
     """Refuse an output that would replace an input or a part of a run; make its folder."""
     path = Path(output)
+    if output == "-":
+        raise InputError("Cannot write to '-'. Name a file.")
     if _FILES_OF_A_RUN.fullmatch(path.name) and path.with_name(_CHECKPOINT).exists():
         raise InputError(f"{path} belongs to the run in that folder. Name another file.")
     if path.exists():
         if not path.is_file():
             raise InputError(f"Cannot write to {path}: it is a folder or a device. Name a file.")
-        for source in filter(None, map(existing_path, [*inputs, *_files_of_settings(inputs)])):
+        for source in filter(None, map(existing_path, [*inputs, *_companions(inputs)])):
             if any(map(source.samefile, [path, *path.resolve().parents])) and not _is_result(path, source):
                 raise InputError(f"Writing {path} would overwrite the input {source}. Name another file.")
+    if blocker := next(filter(Path.is_file, path.parents), None):
+        raise InputError(f"Cannot write to {path}: {blocker} is a file, not a folder.")
     path.parent.mkdir(parents=True, exist_ok=True)
     return path
 
 
-def _files_of_settings(inputs: Iterable[object]) -> list[str]:
+def _companions(inputs: Sequence[object]) -> list[object]:
+    """The files that the inputs bring along: a table's settings file, and those that settings name."""
+    beside = [settings_path(path) for path in map(existing_path, inputs) if path and path.is_file()]
     sources = [it for given in inputs if isinstance(given, FeatureSettings) for it in vars(given).values()]
-    return [source.path for source in sources if isinstance(source, UserFile)]
+    return [*beside, *(source.path for source in sources if isinstance(source, UserFile))]
 
 
 def _is_result(path: Path, source: Path) -> bool:

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from gpsearch.api.data import Dataset, Source, labelled
 from gpsearch.api.outputs import existing_path, prepare_output
 from gpsearch.errors import InputError, suggestion
-from gpsearch.features.settings import FeatureSettings
+from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings
 from gpsearch.files import write_text
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.rules import storage, tuning
@@ -42,6 +43,10 @@ def load_rule(
     [loaded] = load_rules([rule], None if train is None else Dataset(train, options, settings, jobs), ways)
     warn_of_idle_training([rule], train)
     return loaded
+
+
+def listed_rules(rules: RuleSource | Iterable[RuleSource]) -> list[RuleSource]:
+    return list(rules) if isinstance(rules, Iterable) and not isinstance(rules, str) else [rules]
 
 
 def warn_of_idle_training(sources: Iterable[RuleSource], train: Source | None) -> None:
@@ -101,12 +106,28 @@ def merged_pairs(*rules: Rule) -> bytes:
     return b"".join(sorted({joined[start : start + step] for start in range(0, len(joined), step)}))
 
 
-def export(rule: RuleSource, to: str = "text", output: str | Path | None = None) -> str:
-    """The rule as `text`, `json`, `python`, `sql` or `latex`; also written to `output`."""
-    text = targets.export(load_rule(rule), to)
+def export(rule: RuleSource, to: str | None = None, output: str | Path | None = None) -> str:
+    """The rule as `text`, `json`, `python`, `sql` or `latex`; also written to `output`.
+
+    Without `to`, the ending of `output` decides, or else it is text.
+    """
+    loaded = load_rule(rule)
+    to = to or targets.SUFFIXES.get(Path(output or "").suffix.lower(), "text")
+    text = targets.export(loaded, to)
+    if to == "text" and loaded.settings not in (None, DEFAULT_SETTINGS.to_json()):
+        logging.getLogger("gpsearch").warning(
+            f"{loaded.name} has its own feature settings, which text does not record. --to json keeps them."
+        )
     if output is not None:
         write_text(prepare_output(output, rule_file(rule)), text + "\n")
     return text
+
+
+def to_sympy(rule: RuleSource) -> Any:
+    """The condition of a two-way rule, or a `Piecewise` whose values are symbols named after the labels."""
+    from gpsearch.rules.export import symbolic
+
+    return symbolic.to_sympy(load_rule(rule))
 
 
 def _fit(name: str, train: Dataset | None, ways: int | None) -> Rule:
@@ -118,6 +139,11 @@ def _fit(name: str, train: Dataset | None, ways: int | None) -> Rule:
 def _load(source: RuleSource) -> Rule:
     if isinstance(source, Rule):
         return source
+    if not isinstance(source, str | Path):
+        raise InputError(
+            f"A {type(source).__name__} is no rule. Give a name, a path, a formula, or a Rule such as"
+            " run.rule or a classifier's rule_."
+        )
     if isinstance(source, str) and source in BUILT_IN:
         return BUILT_IN[source]
     name = str(source)

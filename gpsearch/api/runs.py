@@ -105,6 +105,8 @@ class Run:
             f"Estimated accuracy on new data: {percent(estimate.accuracy)}% "
             f"(95% interval {percent(estimate.low)} to {percent(estimate.high)}){also}."
         )
+        if summary.settings.least_precision is not None and not estimate.quality:
+            yield "On new data it fell short of that precision, which counts as a recall of 0."
         if metric == "accuracy" and estimate.low <= estimate.majority:
             majority = percent(estimate.majority)
             yield f"That does not clearly beat always giving the majority label ({majority}%)."

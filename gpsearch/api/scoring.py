@@ -6,7 +6,14 @@ from pathlib import Path
 
 from gpsearch.api.data import Dataset, Source
 from gpsearch.api.outputs import existing_path, prepare_output
-from gpsearch.api.rules import RuleSource, load_rule, load_rules, rule_file, warn_of_idle_training
+from gpsearch.api.rules import (
+    RuleSource,
+    listed_rules,
+    load_rule,
+    load_rules,
+    rule_file,
+    warn_of_idle_training,
+)
 from gpsearch.errors import InputError
 from gpsearch.evaluation import ablation
 from gpsearch.evaluation.compare import compare
@@ -17,7 +24,6 @@ from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.pairs.rte6 import write_submission
 from gpsearch.rules import evaluate
 from gpsearch.rules.papers import BUILT_IN
-from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import rule_ways
 from gpsearch.tables.io import write_csv
 
@@ -44,8 +50,7 @@ def score(
     jobs: int = 1,
 ) -> Scores:
     """Rules side by side on labelled data; by default the built-in conditions, and `cosine` with `train`."""
-    sources = [rules] if isinstance(rules, Rule | str | Path) else list(rules)
-    sources = sources or [*BUILT_IN, *([] if train is None else ["cosine"])]
+    sources = listed_rules(rules) or [*BUILT_IN, *([] if train is None else ["cosine"])]
     loaded = load_rules(sources, None if train is None else Dataset(train, options, settings, jobs), ways)
     warn_of_idle_training(sources, train)
     return compare(loaded, Dataset(data, options, settings, jobs).tables_for(loaded), ways, by)

@@ -1,5 +1,6 @@
 """The entry point: finds the command, runs it, and turns failures into one message and an exit code."""
 
+import gc
 import io
 import os
 import sys
@@ -56,6 +57,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(f"error: {cause}", BAD_INPUT if isinstance(error, _BAD_PATHS) else FAILED)
     except MemoryError:
         return _fail("error: out of memory. Try fewer --jobs or fewer --features.", FAILED)
+    if arguments is None:
+        gc.freeze()  # The process ends here, and a last collection would walk all the data for nothing.
     return 0
 
 

@@ -52,7 +52,7 @@ def add_reading_options(parser: ArgumentParser) -> None:
 
 def add_jobs(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--jobs", type=int, default=ALL_CORES, metavar="N", help="processes (default: all cores)"
+        "--jobs", type=int, default=ALL_CORES, metavar="N", help="cores to use (default: all)"
     )
 
 

@@ -25,7 +25,7 @@ def add_commands(parser: Parser) -> None:
     )
     command.add_argument("rule", metavar="RULE", help=options.RULE)
     command.add_argument(
-        "--to", default="text", metavar="text|json|python|sql|latex", help="default: %(default)s"
+        "--to", metavar="text|json|python|sql|latex", help="default: by the ending of FILE, or else text"
     )
     command.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
     options.add_training(command)

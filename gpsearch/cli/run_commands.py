@@ -170,7 +170,7 @@ def report(arguments: Namespace) -> None:
 @contextmanager
 def _searching(folder: str | Path, arguments: Namespace) -> Iterator[ProgressLine]:
     """Shows progress, and gives an interrupt the command that carries on, if anything has been saved."""
-    from gpsearch.search.folder import RunFolder
+    from gpsearch.search.running.folder import RunFolder
 
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

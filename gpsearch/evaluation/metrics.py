@@ -1,12 +1,12 @@
-"""Figures from a confusion matrix, and average precision. A ratio of 0 to 0 is 0, as in scikit-learn."""
+"""A confusion matrix with named labels, and average precision."""
 
 from dataclasses import dataclass
-from statistics import fmean
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch import confusion
 from gpsearch.evaluation.significance import wilson_interval
 from gpsearch.labels import ENTAILMENT
 
@@ -22,15 +22,14 @@ class Confusion:
 
     @classmethod
     def of(cls, labels: tuple[str, ...], gold: Classes, predicted: Classes) -> Self:
-        return cls.by_group(labels, gold, predicted, np.zeros_like(gold), 1)[0]
+        return cls(labels, confusion.confusion_of(gold, predicted, len(labels)).tolist())
 
     @classmethod
     def by_group(
         cls, labels: tuple[str, ...], gold: Classes, predicted: Classes, groups: Classes, group_count: int
     ) -> list[Self]:
-        ways = len(labels)
-        cells = np.bincount((groups * ways + gold) * ways + predicted, minlength=group_count * ways * ways)
-        return [cls(labels, counts) for counts in cells.reshape(group_count, ways, ways).tolist()]
+        matrices = confusion.confusions_by_group(gold, predicted, len(labels), groups, group_count)
+        return [cls(labels, counts) for counts in matrices.tolist()]
 
     @property
     def total(self) -> int:
@@ -42,7 +41,7 @@ class Confusion:
 
     @property
     def accuracy(self) -> float:
-        return _ratio(self.correct, self.total)
+        return float(confusion.accuracy(np.array(self.counts)))
 
     @property
     def accuracy_interval(self) -> tuple[float, float]:
@@ -50,13 +49,11 @@ class Confusion:
 
     @property
     def balanced_accuracy(self) -> float:
-        """The mean recall of the gold classes."""
-        return fmean(self.recall(label) for label in self.labels if self.support(label))
+        return float(confusion.balanced_accuracy(np.array(self.counts)))
 
     @property
     def macro_f1(self) -> float:
-        """The mean F1 of the classes that are gold or predicted."""
-        return fmean(self.f1(label) for label in self.labels if self.support(label) or self.predicted(label))
+        return float(confusion.macro_f1(np.array(self.counts)))
 
     def hits(self, label: str) -> int:
         place = self.labels.index(label)
@@ -70,13 +67,13 @@ class Confusion:
         return sum(row[place] for row in self.counts)
 
     def precision(self, label: str = ENTAILMENT) -> float:
-        return _ratio(self.hits(label), self.predicted(label))
+        return float(confusion.precisions(np.array(self.counts))[self.labels.index(label)])
 
     def recall(self, label: str = ENTAILMENT) -> float:
-        return _ratio(self.hits(label), self.support(label))
+        return float(confusion.recalls(np.array(self.counts))[self.labels.index(label)])
 
     def f1(self, label: str = ENTAILMENT) -> float:
-        return _ratio(2 * self.hits(label), self.support(label) + self.predicted(label))
+        return float(confusion.f1_scores(np.array(self.counts))[self.labels.index(label)])
 
     def headline(self) -> dict[str, Any]:
         """Accuracy, and the precision, recall and F1 of entailment."""
@@ -116,7 +113,3 @@ def average_precision(margins: NDArray[np.float64], is_positive: NDArray[np.bool
     ranking, positives = np.sort(-margins), np.sort(-margins[is_positive])
     retrieved, found = (np.searchsorted(among, positives, side="right") for among in (ranking, positives))
     return float(np.mean(found / retrieved))
-
-
-def _ratio(part: int, whole: int) -> float:
-    return part / whole if whole else 0.0

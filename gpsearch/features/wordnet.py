@@ -79,7 +79,7 @@ _BY_LAST_LETTER = tuple(
 
 _TEXT_FIELDS = ("version", "lemmas", "exceptions")
 _NUMBER_FIELDS = (
-    *("entry_sizes", "sense_synsets", "sense_counts", "synset_pos", "synset_files"),
+    *("entry_sizes", "sense_synsets", "sense_counts", "synset_pos"),
     *("synset_pointer_kinds", "synset_pointer_sources", "synset_pointer_targets"),
     *("sense_pointer_kinds", "sense_pointer_sources", "sense_pointer_targets"),
 )
@@ -101,8 +101,6 @@ class WordNet:
         self.sense_counts = numbers["sense_counts"]
         """How often each sense was tagged in WordNet's concordance."""
         self.synset_pos = numbers["synset_pos"]
-        self.synset_files = numbers["synset_files"]
-        """Each synset's lexicographer file, by WordNet's numbers: 5 is noun.animal, 18 noun.person."""
         self.synset_count = len(self.synset_pos)
         self._has_senses = (numbers["entry_sizes"] > 0).tobytes()
         self._exceptions: list[dict[str, list[str]]] = [{} for _ in PARTS_OF_SPEECH]
@@ -124,20 +122,12 @@ class WordNet:
                     found.append(entry)
         return found
 
-    def base_forms(self, word: str, pos: int) -> list[str]:
-        return [self.lemmas[entry // POS_COUNT] for entry in self.entries(word, pos)]
-
     def synsets(self, word: str, pos: int) -> list[int]:
         return [synset for entry in self.entries(word, pos) for synset in self.senses.row(entry).tolist()]
 
     @cached_property
     def sense_entries(self) -> Ints:
         return self.senses.owners()
-
-    @cached_property
-    def members(self) -> Ragged:
-        """Each synset's lemmas."""
-        return from_links(self.senses.values, self.sense_entries // POS_COUNT, self.synset_count)
 
     @cached_property
     def synset_sizes(self) -> Ints:

@@ -78,7 +78,7 @@ def _nltk_reader(files: dict[str, bytes]) -> Iterator[Any]:
         def map_wn(self, version: str = "wordnet") -> None:
             """The map to WordNet 3.0 serves other languages only, and would need a download."""
 
-    # Some releases lack these two files. Lexicographer files are kept by number, so any names do.
+    # Some releases lack these two files. The lexicographer files go unused, so any names do.
     lexnames = "".join(f"{number} {number} 0\n" for number in range(_LEXICOGRAPHER_FILES))
     with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         for name, content in ({_COUNTS_FILE: b"", "lexnames": lexnames.encode()} | files).items():
@@ -108,7 +108,6 @@ def _arrays(reader: Any) -> WordNet:
         "sense_synsets": [synset for _, synset in senses],
         "sense_counts": _sense_counts(reader, synsets, senses),
         "synset_pos": [pos for pos, _ in ids],
-        "synset_files": [int(synset.lexname()) for synset in synsets],
         **_pointer_columns("synset", _synset_pointers(synsets, ids)),
         **_pointer_columns("sense", _sense_pointers(synsets, ids, senses)),
     }

@@ -9,6 +9,7 @@ import numpy as np
 from gpsearch.errors import InputError
 from gpsearch.reading.options import ReadOptions
 from gpsearch.reading.records import sheet_of_records
+from gpsearch.reading.roles import ID_NAMES, folded
 from gpsearch.reading.sheet import Batch, Cells, Sheet, text_of
 
 
@@ -41,6 +42,8 @@ def sheet_of_frame(frame: Any, source: str) -> Sheet:
     """From a mapping of names to columns, or a pandas, Polars or Arrow table, or a list of dicts."""
     if isinstance(frame, list):
         return sheet_of_records(enumerate(frame, 1), source, "row")
+    if _has_ids_as_index(frame):
+        frame = frame.reset_index()
     names = next((getattr(frame, it) for it in ("column_names", "columns") if hasattr(type(frame), it)), None)
     if names is None and not hasattr(frame, "keys"):
         raise InputError(f"{source} must be a dataframe or a dict of columns, not a {type(frame).__name__}.")
@@ -54,6 +57,11 @@ def sheet_of_frame(frame: Any, source: str) -> Sheet:
             )
     batch = Batch(columns, range(1, rows + 1))
     return Sheet.of(source, [str(name).strip() for name in names], iter([batch]), "row")
+
+
+def _has_ids_as_index(frame: Any) -> bool:
+    name = getattr(getattr(frame, "index", None), "name", None)
+    return isinstance(name, str) and folded(name) in ID_NAMES and name not in frame
 
 
 def _cells(column: Any, place: str) -> Cells:

@@ -41,6 +41,13 @@ def read_labels(
     return list(map(labels.__getitem__, written))
 
 
+def standard_labels(classes: Sequence[str]) -> list[str]:
+    """Where one class spells entailment, the classes as `gpsearch.labels` has them; otherwise unchanged."""
+    labels = [_MEANINGS.get(_key(name)) or name for name in classes]
+    spells_it = any(_key(name).startswith("entail") for name in classes) and ENTAILMENT in labels
+    return labels if spells_it and len(set(labels)) == len(labels) else list(classes)
+
+
 def _key(spelling: object) -> str:
     integer = _INTEGER.fullmatch(str(spelling).strip().replace("\N{MINUS SIGN}", "-"))
     return integer[1] if integer else folded(str(spelling))

@@ -54,7 +54,7 @@ def progress_charts(history: Sequence[Moment]) -> list[Chart]:
     time = Axis.over(f"{unit} of search", [0, longest / length])
     charts = []
     for title, key, recorded in (
-        ("Training loss (logistic, nats a pair)", _TRAINING, [moment.training_loss for moment in history]),
+        ("Penalised training loss (nats a pair)", _TRAINING, [moment.training_loss for moment in history]),
         ("Held-out loss (Brier score)", _HELD_OUT, [moment.held_out_loss for moment in history]),
     ):
         losses = np.array(recorded, dtype=float)

@@ -24,8 +24,8 @@ from gpsearch.report.typeset import MINUS, condition_html
 from gpsearch.rules.printer import VALUE_DIGITS, is_bare_condition
 from gpsearch.rules.structure import features_of, size
 from gpsearch.rules.training import labelled_rows, seen_in_training
-from gpsearch.search.folder import RunFolder
 from gpsearch.search.outcome import Outcome
+from gpsearch.search.running.folder import RunFolder
 from gpsearch.tables.model import Table
 
 REPORT_FILE = "report.html"

@@ -36,16 +36,6 @@ def parse_rule(text: str, name: str = "rule") -> Rule:
     return parser.finish(parser.rule(name))
 
 
-def parse_condition(text: str) -> Condition:
-    parser = _Parser(text)
-    return parser.finish(parser.condition())
-
-
-def parse_expression(text: str) -> Expression:
-    parser = _Parser(text)
-    return parser.finish(parser.as_expression(parser.climb(_SUM), parser.tokens[0]))
-
-
 def fold(node: Apply) -> Apply:
     """The single operator that `x^2`, `x^3` or `a / (1 + abs(b))` spells; any other node as it is."""
     match node:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from gpsearch.labels import ENTAILMENT, NOT_ENTAILMENT, THREE_WAY
-from gpsearch.rules.formula import Apply, Condition, Constant, Expression
+from gpsearch.rules.formula import Apply, Condition, Constant
 from gpsearch.rules.notation import Notation, Written
 from gpsearch.rules.operators import OPERATORS, Form
 from gpsearch.rules.parser import fold
@@ -31,10 +31,6 @@ class _Text(Notation):
             # The usual spelling would be read back as another tree.
             return Form(node.operator + ("({0})" if negated_number else "({0}, {1})"))
         return OPERATORS[node.operator].text
-
-
-def expression_text(expression: Expression, values: Values = None) -> str:
-    return _Text(values).expression(expression).text
 
 
 def condition_text(condition: Condition, values: Values = None) -> str:

@@ -9,7 +9,7 @@ from operator import ge, gt, le, lt
 from typing import Literal, overload
 
 from gpsearch.rules.algebra import ONE, Terms, combine, simplify_expression, sum_of, terms_of
-from gpsearch.rules.formula import Comparison, Condition, Constant, Expression, Junction
+from gpsearch.rules.formula import Apply, Comparison, Condition, Constant, Expression, Junction
 from gpsearch.rules.rule import Clause, Rule
 from gpsearch.rules.structure import AnyNode, Node, map_constants, size
 
@@ -51,6 +51,8 @@ def significant(value: float, digits: int) -> float:
 
 def _simplify_comparison(node: Comparison) -> Comparison:
     in_place = Comparison(simplify_expression(node.left), node.relation, simplify_expression(node.right))
+    if unclamped := _without_idle_clamp(in_place):
+        return _simplify_comparison(unclamped)
     candidates: list[Comparison] = []
     with suppress(OverflowError):
         terms = combine(terms_of(in_place.left), terms_of(in_place.right), -1)
@@ -59,6 +61,17 @@ def _simplify_comparison(node: Comparison) -> Comparison:
             sides = _sides(combine({}, terms, 1 / divisor))
             candidates.append(Comparison(sum_of(sides[0]), relation, sum_of(sides[1])))
     return min(*candidates, in_place, node, key=size)
+
+
+def _without_idle_clamp(node: Comparison) -> Comparison | None:
+    """`min(x, 5) > 1` is `x > 1`, since the clamp acts only well to one side of the threshold."""
+    if not isinstance(node.right, Constant):
+        return None
+    match node.left:
+        case Apply("min" | "max" as clamp, (Constant(limit), inner) | (inner, Constant(limit))):
+            if limit > node.right.value if clamp == "min" else limit < node.right.value:
+                return replace(node, left=inner)
+    return None
 
 
 def _divisors(terms: Terms) -> Iterator[Fraction]:

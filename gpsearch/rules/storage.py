@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gpsearch.errors import InputError
+from gpsearch.errors import InputError, refuse_newer_format
 from gpsearch.files import write_text
 from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.printer import rule_text
@@ -35,10 +35,7 @@ def rule_from_json(data: Any, source: str = "the rule") -> Rule:
     """`source` is what messages call the data."""
     if not isinstance(data, dict) or type(data.get("format")) is not int or data["format"] < 1:
         raise InputError(f"{source} is not a gpsearch rule: it has no 'format' number.")
-    if data["format"] > FORMAT:
-        raise InputError(
-            f"{source} has format {data['format']}, and this gpsearch reads up to {FORMAT}. Upgrade gpsearch."
-        )
+    refuse_newer_format(source, data["format"], FORMAT)
 
     def field(key: str, kind: Any, default: Any) -> Any:
         if not isinstance(value := data.get(key, default), kind):

@@ -20,6 +20,7 @@ from gpsearch.tables.model import Table
 
 METRICS = ("accuracy", "f1")
 _MAX_SWEEPS = 20
+_CROSSING_BITS = 40
 _FACTORS = (0.95, 1.05, 0.8, 1.25, 0.5, 2, 0.1, 10, -1)
 
 
@@ -119,7 +120,7 @@ def _crossings(rule: Rule, position: int, value: float, table: Table) -> NDArray
     here = margin_at(value)
     step = value or 1.0
     with np.errstate(all="ignore"):
-        # Single precision merges crossings that differ by rounding alone: no constant lies safely between.
+        # Fewer bits merge crossings that differ by rounding alone: no constant lies safely between.
         crossings = value - here * step / (margin_at(value + step) - here)
         fractions, exponents = np.frexp(crossings)
-        return np.ldexp(fractions.astype(np.float32).astype(np.float64), exponents)
+        return np.ldexp(np.round(np.ldexp(fractions, _CROSSING_BITS)), exponents - _CROSSING_BITS)

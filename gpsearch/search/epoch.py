@@ -65,12 +65,16 @@ def run_epoch(
     return merged(front, promising)
 
 
-def fitted_starts(task: Task, problem: Problem, shape: Shape) -> Population:
-    """The user's starting formulas, as a front."""
+def usable_starts(task: Task, problem: Problem, shape: Shape) -> Population:
     starts = join([task.starts[shape]])
     problem.anchor_at(task.silent(0), shape)
     problem.score(starts, shape, task.max_clause_size, fit_weights=False)
-    starts = starts.take(np.flatnonzero(np.isfinite(starts.losses)))
+    return starts.take(np.flatnonzero(np.isfinite(starts.losses)))
+
+
+def fitted_starts(task: Task, problem: Problem, shape: Shape) -> Population:
+    """The user's starting formulas, as a front."""
+    starts = usable_starts(task, problem, shape)
     problem.fit(starts, shape, _START_FITTING_STEPS)
     return undominated(starts)
 

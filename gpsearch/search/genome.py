@@ -45,7 +45,7 @@ class Population(NamedTuple):
     offsets: NDArray[np.float32]
     """[individual, comparison]"""
     losses: NDArray[np.float64]
-    """The penalised logistic loss in nats; infinite where the chromosome makes no valid formula."""
+    """The penalised loss in nats; infinite where the chromosome makes no valid formula."""
     sizes: NDArray[np.int64]
 
     @property

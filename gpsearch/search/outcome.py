@@ -40,7 +40,7 @@ class Moment:
     generations: int
     evaluations: int
     training_loss: float
-    """The best rule's logistic loss for each pair, in nats."""
+    """The best rule's loss for each pair, in nats, with the penalties on its weights and operators."""
     held_out_loss: float | None
     """The Brier score of the resamples' rules on the pairs that they did not fit."""
 

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 _ORDINARY_MAGNITUDES = (0.1, 5.0)
 _FAR_FROM_ZERO = 10
 """In standard deviations."""
+_OUTLIER_REACH = 3
+"""In ranges of the middle 98% of the values."""
+_LEAST_FOR_OUTLIERS = 20
 
 
 class Scaling(NamedTuple):
@@ -20,6 +23,19 @@ class Scaling(NamedTuple):
     @property
     def printed_size(self) -> int:
         return 3 if self.centre else 1
+
+
+def without_outliers(column: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Pulls in the few values that lie far beyond all the rest, since one can outweigh a whole fit.
+
+    Only the search sees the result. A rule's threshold and figures come from the true values.
+    """
+    few = max(1, len(column) // 100)
+    if len(column) < _LEAST_FOR_OUTLIERS:
+        return column
+    low, high = np.partition(column, [few, -1 - few])[[few, -1 - few]].tolist()
+    reach = _OUTLIER_REACH * (high - low)
+    return np.clip(column, low - reach, high + reach) if reach else column
 
 
 def scaling_for(column: NDArray[np.float64]) -> Scaling:

@@ -1,4 +1,4 @@
-"""Everything about a search that never changes. It travels to each worker once."""
+"""Everything about a search that never changes."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -11,7 +11,7 @@ from gpsearch.labels import ENTAILMENT
 from gpsearch.search.folds import INNER_FOLDS, OUTER_FOLDS, Role, Rows, at_most, can_resample, deal
 from gpsearch.search.genome import MOST_FEATURES, Population, Shape, silent_population
 from gpsearch.search.problem import Problem
-from gpsearch.search.scaling import Scaling, scaling_for
+from gpsearch.search.scaling import Scaling, scaling_for, without_outliers
 from gpsearch.search.settings import DEFAULT_MAX_SIZE, SMALLEST_CONDITION, SearchSettings
 from gpsearch.search.starts import encode_starts
 from gpsearch.search.translation import Vocabulary
@@ -101,7 +101,7 @@ def new_task(table: Table, settings: SearchSettings) -> Task:
     for place, label in enumerate(labels):
         classes[table.labels == label] = place
     vocabulary, columns = _scaled_columns(table)
-    max_size, max_clause_size = _size_limits(settings, len(labels), vocabulary)
+    max_size, max_clause_size = _size_limits(settings, len(labels))
     groups = _groups_of(table)
     resampled = can_resample(groups, classes)
     genes = 2 * max(2, max_clause_size // 4)
@@ -149,19 +149,19 @@ def _scaled_columns(table: Table) -> tuple[Vocabulary, NDArray[np.float32]]:
     columns = np.empty((len(varying), len(table)), np.float32)
     scalings: list[Scaling] = []
     for scaled, position in zip(columns, varying, strict=True):
-        column = np.ascontiguousarray(table.values[:, position])
+        column = without_outliers(np.ascontiguousarray(table.values[:, position]))
         scalings.append(scaling := scaling_for(column))
         scaled[:] = np.clip((column - scaling.centre) * scaling.factor, -1e9, 1e9)
     names = tuple(table.names[position] for position in varying)
     return Vocabulary(names, tuple(scalings)), columns
 
 
-def _size_limits(settings: SearchSettings, ways: int, vocabulary: Vocabulary) -> tuple[int, int]:
+def _size_limits(settings: SearchSettings, ways: int) -> tuple[int, int]:
     """The limits for a rule, and for one of its clauses."""
     max_size = settings.max_size or DEFAULT_MAX_SIZE[ways]
-    smallest = SMALLEST_CONDITION - 1 + min(scaling.printed_size for scaling in vocabulary.scalings)
-    if max_size < smallest * (ways - 1):
-        raise InputError(f"--max-size must be {smallest * (ways - 1)} or more for this data, not {max_size}.")
+    smallest = SMALLEST_CONDITION * (ways - 1)
+    if max_size < smallest:
+        raise InputError(f"--max-size must be {smallest} or more for a {ways}-way rule, not {max_size}.")
     if ways == 2:
         return max_size, max_size
-    return max_size, min(max_size - smallest, round(_LARGEST_CLAUSE_SHARE * max_size))
+    return max_size, min(max_size - SMALLEST_CONDITION, round(_LARGEST_CLAUSE_SHARE * max_size))

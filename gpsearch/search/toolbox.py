@@ -1,11 +1,13 @@
 """The DEAP toolbox. Each operator works on a whole population, and any can be registered anew."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from deap.base import Toolbox
 
-from gpsearch.search.genome import Alphabet, Population, Shape
+from gpsearch.errors import InputError
+from gpsearch.search.genome import CONSTANT, FIRST_FEATURE, Alphabet, Population, Shape
 from gpsearch.search.kernels.breeding import hold_tournaments, recombine
 from gpsearch.search.kernels.chance import dice_from
 from gpsearch.search.kernels.grafting import Nursery
@@ -32,7 +34,7 @@ class Habitat(NamedTuple):
 
 def select(population: Population, habitat: Habitat, entrants: int) -> Population:
     """Tournaments; the winners are copies."""
-    offspring = habitat.cradles[population is habitat.cradles[0]]
+    offspring = habitat.cradles[population.symbols is habitat.cradles[0].symbols]
     hold_tournaments(
         population.fitness(habitat.charge).argsort(), entrants, dice_from(habitat.rng), population, offspring
     )
@@ -57,6 +59,32 @@ def evaluate(population: Population, habitat: Habitat) -> Population:
     """Fill in losses and sizes."""
     habitat.problem.score(population, habitat.shape, habitat.max_size, habitat.fit_weights)
     return population
+
+
+def guarded(toolbox: Toolbox) -> Toolbox:
+    """The kernels do not check bounds, so vet what a user's operators hand to them."""
+    copy = Toolbox()
+    for name in ("select", "mate", "mutate"):
+        copy.register(name, _vetted, name, getattr(toolbox, name))
+    copy.register("evaluate", toolbox.evaluate)
+    return copy
+
+
+def _vetted(
+    name: str, operator: Callable[..., Population], population: Population, habitat: Habitat
+) -> Population:
+    result, like = operator(population, habitat), habitat.cradles[0]
+    if not isinstance(result, Population) or not all(
+        own.shape == (len(result.losses), *model.shape[1:]) and own.dtype == model.dtype
+        for own, model in zip(result.arrays, like.arrays, strict=True)
+    ):
+        raise InputError(f"The toolbox's '{name}' must return a Population with the genes that it was given.")
+    symbols, end = result.symbols, FIRST_FEATURE + habitat.alphabet.feature_count
+    if not symbols.size or symbols.min() < 0 or symbols.max() >= end:
+        raise InputError(f"The toolbox's '{name}' must return chromosomes of symbols from 0 to {end - 1}.")
+    if symbols[:, :, symbols.shape[2] // 2 :].min() < CONSTANT:
+        raise InputError(f"The toolbox's '{name}' put an operator in a gene's tail.")
+    return result
 
 
 def default_toolbox() -> Toolbox:

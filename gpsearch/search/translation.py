@@ -59,8 +59,12 @@ def decode(population: Population, individual: int, shape: Shape, vocabulary: Vo
     for comparison, own_genes in enumerate(np.split(genes, shape.comparisons)):
         terms = terms_of(times(population.offsets[individual, comparison], ONE))
         for gene in own_genes:
-            symbols, weight = population.symbols[individual, gene], population.weights[individual, gene]
-            if symbols[0] != CONSTANT and weight:
+            # Where a term tells nothing, its weight can be exactly 0, and the rule would have no feature.
+            symbols, weight = (
+                population.symbols[individual, gene],
+                population.weights[individual, gene] or 1e-4,
+            )
+            if symbols[0] != CONSTANT:
                 expression = decode_gene(symbols, population.constants[individual, gene], vocabulary)
                 terms = combine(terms, terms_of(times(weight, simplify_expression(expression))), 1)
         comparisons.append(terms)

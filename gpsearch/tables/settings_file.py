@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gpsearch.errors import InputError
+from gpsearch.errors import InputError, refuse_newer_format
 from gpsearch.files import write_text
 
 FORMAT = "gpsearch-table"
@@ -73,8 +73,9 @@ def _load(path: Path) -> Recorded:
     except (OSError, ValueError, RecursionError):
         data = None
     match data:
-        case {"format": str(kind), "version": int(version)} if kind == FORMAT and version > VERSION:
-            raise InputError(f"{path} has format version {version}, from a newer gpsearch. Upgrade gpsearch.")
+        case {"format": str(kind), "version": int(version)} if kind == FORMAT:
+            refuse_newer_format(path, version, VERSION)
+    match data:
         case {
             "format": str(kind),
             "version": int(),

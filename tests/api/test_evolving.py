@@ -1,12 +1,11 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import gpsearch
 from gpsearch import FeatureSettings, InputError
-from gpsearch.api import evolving
 from gpsearch.rules.structure import features_of, rule_ways
-from gpsearch.search.settings import Budget
 from tests.api.toy import QUICK, pair_rows, planted_columns, write_planted, write_rows
 
 
@@ -123,6 +122,17 @@ def test_an_estimate_no_better_than_the_majority_says_so_and_suggests_f1():
     assert "does not clearly beat" not in str(gpsearch.evolve(planted_columns(1), generations=12))
 
 
-@pytest.mark.parametrize(("spent", "left"), [(3, 57), (500, 30)])
-def test_the_feature_stage_counts_against_the_time_but_never_takes_it_all(spent, left):
-    assert evolving._less(Budget(60, 5), spent) == Budget(left, 5)
+def test_a_list_of_rows_is_one_source():
+    rule = gpsearch.evolve(pair_rows(), features="paper", **QUICK).rule
+    assert gpsearch.score(pair_rows(), rule).rules[0].accuracy == 1
+
+
+def test_numpys_numbers_serve_as_options(tmp_path):
+    numbers = {"seed": 1, "max_size": 9, "time": 600, **QUICK}
+    gpsearch.evolve(planted_columns(1), tmp_path / "run", **{k: np.int64(v) for k, v in numbers.items()})
+    assert gpsearch.load_run(tmp_path / "run").rule == gpsearch.evolve(planted_columns(1), **numbers).rule
+
+
+def test_a_missed_precision_is_said_in_words():
+    run = gpsearch.evolve(planted_columns(1), features="noise", metric="recall@0.99", generations=20)
+    assert "fell short of that precision" in str(run)

@@ -4,7 +4,7 @@ import pytest
 
 import gpsearch
 from gpsearch import FeatureSettings, InputError
-from gpsearch.pairs.read import read_pairs
+from gpsearch.sources import read_data
 from tests.api.toy import pair_rows
 
 
@@ -60,7 +60,7 @@ def test_the_pair_file_is_never_overwritten_under_any_name(pairs, tmp_path):
 def test_the_bundled_tables_are_what_the_feature_stage_computes(shared, monkeypatch, name):
     """After a change to the features, `make tables` mends this."""
     monkeypatch.setattr("nltk.data.path", [str(shared / "nltk_data")])
-    bundled, fresh = gpsearch.bundled_table(name), gpsearch.compute_features(read_pairs(name))
+    bundled, fresh = gpsearch.bundled_table(name), gpsearch.compute_features(read_data(name))
     assert (bundled.names, bundled.settings) == (fresh.names, fresh.settings)
     assert np.array_equal(bundled.values, fresh.values)
     assert np.array_equal(bundled.labels, fresh.labels)

@@ -121,3 +121,52 @@ def test_an_explanation_shows_the_numbers_and_the_words_behind_them():
 def test_a_rule_on_aligned_features_is_explained_by_the_alignment():
     found = gpsearch.explain("cover_h > 0.9", "The door is open.", "The door is closed.")
     assert (found.matches[-1].relation, found.uncovered) == ("antonym", ["closed"])
+
+
+@pytest.mark.parametrize(
+    ("file", "target"),
+    [("r.py", "python"), ("r.JSON", "json"), ("r.sql", "sql"), ("r.tex", "latex"), ("r", "text")],
+)
+def test_the_ending_of_the_file_chooses_the_export(tmp_path, file, target):
+    gpsearch.export("dirrel-3", output=tmp_path / file)
+    assert (tmp_path / file).read_text() == gpsearch.export("dirrel-3", target) + "\n"
+
+
+def test_a_text_export_says_when_it_loses_settings(caplog):
+    gpsearch.export(recording("rel_h > 0.5"), "text")
+    gpsearch.export(recording("rel_h > 0.5", tagger="none"), "json")
+    assert not caplog.text
+    gpsearch.export(recording("rel_h > 0.5", tagger="none"), "text")
+    assert "--to json keeps them" in caplog.text
+
+
+def test_sympy_takes_a_rule_by_name():
+    assert str(gpsearch.to_sympy("dirrel-2")) == "rel_h > rel_t + 0.6"
+
+
+def test_what_is_no_rule_is_refused_with_the_remedy(pairs):
+    with pytest.raises(InputError, match=r"ConditionClassifier is no rule.*rule_"):
+        gpsearch.score(pairs, gpsearch.ConditionClassifier())
+
+
+@pytest.mark.parametrize(
+    ("output", "message"),
+    [("t.csv.settings.json", "overwrite the input"), ("t.csv/a/b.csv", "not a folder"), ("-", "Name a file")],
+)
+def test_an_output_that_cannot_be_meant_is_refused(pairs, tmp_path, monkeypatch, output, message):
+    monkeypatch.chdir(tmp_path)
+    gpsearch.compute_features(pairs, "t.csv", features="paper")
+    with pytest.raises(InputError, match=message):
+        gpsearch.predict("dirrel-2", "t.csv", output)
+    assert gpsearch.read("t.csv").settings
+
+
+def test_a_column_that_a_feature_hides_is_reported(caplog):
+    data = {"text": ["A dog barked."], "hypothesis": ["A dog barked."], "rel_h": [0]}
+    assert gpsearch.predict("rel_h > 0.5", data).labels.tolist() == ["entailment"]
+    assert "Rename the column" in caplog.text
+
+
+def test_labels_under_another_name_get_the_option_that_finds_them():
+    with pytest.raises(InputError, match="--label-column"):
+        gpsearch.score({"a": [1, 2], "target": [True, False]}, "a > 1")

@@ -21,7 +21,7 @@ def nltk_wordnet(nltk_data):
 @pytest.fixture(scope="session")
 def rte3(shared):
     """The texts and the hypotheses of RTE-3, dev and test."""
-    from gpsearch.pairs.read import read_pairs
+    from gpsearch.sources import read_data
 
-    dev, test = (read_pairs(shared / "data" / "rte" / f"rte3_{part}.xml") for part in ("dev", "test"))
+    dev, test = (read_data(shared / "data" / "rte" / f"rte3_{part}.xml") for part in ("dev", "test"))
     return dev.texts + test.texts, dev.hypotheses + test.hypotheses

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from gpsearch.errors import InputError
+from gpsearch.features.ragged import from_links
 from gpsearch.features.wordnet import (
     FORMAT_VERSION,
     NOUN,
@@ -15,6 +16,10 @@ from gpsearch.features.wordnet import (
 
 LETTERS = "nvar"
 SAMPLE_STEP = 53
+
+
+def base_forms(wordnet, word, pos):
+    return [wordnet.lemmas[entry // POS_COUNT] for entry in wordnet.entries(word, pos)]
 
 
 @pytest.fixture(scope="module")
@@ -31,8 +36,8 @@ def nltk_synset(nltk_wordnet):
 def test_the_package_holds_all_of_wordnet_3():
     wordnet = packaged_wordnet()
     assert (wordnet.version, wordnet.synset_count, len(wordnet.senses.values)) == ("3.0", 117_659, 206_941)
-    assert wordnet.base_forms("ice_creams", NOUN) == ["ice_cream"]
-    assert wordnet.base_forms("saw", VERB) == ["saw", "see"]
+    assert base_forms(wordnet, "ice_creams", NOUN) == ["ice_cream"]
+    assert base_forms(wordnet, "saw", VERB) == ["saw", "see"]
     assert all(len(wordnet.synset_links(kind).values) for kind in Pointer)
 
 
@@ -47,7 +52,7 @@ def test_the_lemmatiser_equals_nltks_morphy(nltk_wordnet):
     ]
     words += [form for letter in LETTERS for form in nltk_wordnet._exception_map[letter]]
     for pos, letter in enumerate(LETTERS):
-        assert [wordnet.base_forms(word, pos) for word in words] == [
+        assert [base_forms(wordnet, word, pos) for word in words] == [
             nltk_wordnet._morphy(word, letter) for word in words
         ]
 
@@ -75,14 +80,14 @@ def test_pointers_equal_nltks(nltk_synset, kind):
         assert set(map(nltk_synset, wordnet.synset_links(kind).row(number))) == expected
 
 
-def test_members_and_lexicographer_files_equal_nltks(nltk_wordnet, nltk_synset):
+def test_members_equal_nltks(nltk_synset):
     wordnet = packaged_wordnet()
+    members = from_links(wordnet.senses.values, wordnet.sense_entries // POS_COUNT, wordnet.synset_count)
     for number in range(0, wordnet.synset_count, SAMPLE_STEP):
         synset = nltk_synset(number)
-        assert {wordnet.lemmas[lemma] for lemma in wordnet.members.row(number)} == set(
+        assert {wordnet.lemmas[lemma] for lemma in members.row(number)} == set(
             map(str.lower, synset.lemma_names())
         )
-        assert nltk_wordnet._lexnames[wordnet.synset_files[number]] == synset.lexname()
 
 
 @pytest.mark.parametrize("content", [b"", b"dog n 1", PACKAGED_WORDNET.read_bytes()[:5000]], ids=len)

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import gpsearch
-from gpsearch.search.stored import FORMAT
+from gpsearch.search.running.stored import FORMAT
 from gpsearch.tables.io import read_table
 from tests.overnight.processes import write_table
 

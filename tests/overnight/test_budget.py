@@ -1,13 +1,16 @@
 """On a clock that moves only as islands play, so that no test depends on the machine's speed."""
 
+import time
 from types import SimpleNamespace
 
 import pytest
 
-from gpsearch.search import island, pace, rounds
-from gpsearch.search.checkpoint import load_checkpoint
+from gpsearch.api import evolving
+from gpsearch.search import island, rounds
 from gpsearch.search.epoch import GENERATIONS
-from gpsearch.search.history import MOST_MOMENTS, History
+from gpsearch.search.running import pace
+from gpsearch.search.running.checkpoint import load_checkpoint
+from gpsearch.search.running.history import MOST_MOMENTS, History
 from gpsearch.search.task import new_task
 from gpsearch.tables.io import read_table
 from tests.overnight.processes import summary
@@ -34,8 +37,17 @@ def test_a_run_ends_just_inside_its_time(plan, run, command, clock, islands, sec
     assert seconds - 2 * islands < clock.now <= seconds
 
 
+@pytest.mark.parametrize(("reading", "searching"), [(100, 300), (900, 200)])
+def test_set_up_counts_against_the_time_but_leaves_half(
+    plan, run, command, clock, monkeypatch, reading, searching
+):
+    monkeypatch.setattr(evolving, "monotonic", lambda: time.monotonic() - reading)
+    command("evolve", plan(2).table, "--islands", 5, "--time", 400, "-o", run)
+    assert searching - 30 < clock.now <= searching
+
+
 def test_a_resumed_run_learns_its_speed_in_time(plan, run, command, clock):
-    done = 3 * GENERATIONS  # two whole rounds; a third would take twice the time that is given
+    done = 4 * GENERATIONS  # two whole rounds; a third would take over twice the time that is given
     command("evolve", plan(2).table, "--islands", 20, "--generations", done, "-o", run)
     clock.now, seconds = 0, 40 * GENERATIONS
     command("resume", run, "--time", seconds)

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from gpsearch.errors import InputError
-from gpsearch.search import coordinator
-from gpsearch.search import run as searching
-from gpsearch.search.checkpoint import load_checkpoint, save_checkpoint
+from gpsearch.search.running import coordinator
+from gpsearch.search.running import run as searching
+from gpsearch.search.running.checkpoint import load_checkpoint, save_checkpoint
 from tests.overnight.processes import result, start, write_table
 
 ROWS = [f"{label},{row}" for row, label in enumerate(["entailment", "not_entailment"] * 20)]

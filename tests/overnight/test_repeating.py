@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from gpsearch.search import coordinator
-from gpsearch.search.checkpoint import load_checkpoint
 from gpsearch.search.rounds import play_round
+from gpsearch.search.running import coordinator
+from gpsearch.search.running.checkpoint import load_checkpoint
 from tests.overnight.processes import finish, result, summary
 
 STORED = Path(__file__).parent / "data" / "format-1"

@@ -6,7 +6,7 @@ import pytest
 
 from gpsearch.errors import InputError
 from gpsearch.pairs.options import ReadOptions
-from gpsearch.pairs.read import read_pairs
+from gpsearch.sources import read_data
 
 XML = '<c><pair id="1" entailment="YES"><t>An owl hunts.</t><h>A bird hunts.</h></pair></c>'
 
@@ -15,7 +15,7 @@ XML = '<c><pair id="1" entailment="YES"><t>An owl hunts.</t><h>A bird hunts.</h>
 def read(tmp_path):
     def read(content, **options):
         (tmp_path / "pairs.csv").write_text(content, encoding="utf-8")
-        return read_pairs(tmp_path / "pairs.csv", ReadOptions(**options))
+        return read_data(tmp_path / "pairs.csv", ReadOptions(**options))
 
     return read
 
@@ -66,9 +66,9 @@ def test_unusable_columns_are_refused(read, content, options, message):
 def test_a_misspelt_file_or_corpus_gets_a_suggestion(tmp_path):
     (tmp_path / "train.csv").touch()
     with pytest.raises(InputError, match=r"no such file. Did you mean 'train\.csv'"):
-        read_pairs(tmp_path / "trian.csv")
+        read_data(tmp_path / "trian.csv")
     with pytest.raises(InputError, match="Did you mean 'rte3-dev'"):
-        read_pairs("rte3_dev")
+        read_data("rte3_dev")
 
 
 @pytest.fixture
@@ -95,20 +95,20 @@ def test_a_missing_corpus_is_fetched_once(nltk_data, monkeypatch, caplog):
         (nltk_data / "corpora/rte.zip").chmod(0o644)
 
     monkeypatch.setattr(nltk, "download", download)
-    assert read_pairs("rte2-dev").texts == read_pairs("RTE2-dev").texts == ["An owl hunts."]
+    assert read_data("rte2-dev").texts == read_data("RTE2-dev").texts == ["An owl hunts."]
     assert fetched == ["rte"]
     assert "of the set's 800 pairs" in caplog.text
 
 
 def test_a_failed_fetch_says_what_to_do(nltk_data):
     with pytest.raises(InputError, match=r"rte3-dev.*no network.*NLTK_DATA"):
-        read_pairs("rte3-dev")
+        read_data("rte3-dev")
 
 
 def test_a_name_gives_the_pairs_that_nltk_reads(shared, nltk_data):
     shutil.unpack_archive(shared / "nltk_data/corpora/rte.zip", nltk_data / "corpora")
     reader = nltk.corpus.reader.RTECorpusReader(str(nltk_data / "corpora/rte"), r".*\.xml")
-    pairs = read_pairs("rte3-dev")
+    pairs = read_data("rte3-dev")
     assert list(zip(pairs.ids, pairs.texts, pairs.hypotheses, pairs.labels, strict=True)) == [
         (it.id, it.text.strip(), it.hyp.strip(), "entailment" if it.value else "not_entailment")
         for it in reader.pairs(["rte3_dev.xml"])
@@ -126,6 +126,6 @@ def test_a_name_gives_the_pairs_that_nltk_reads(shared, nltk_data):
     ],
 )
 def test_the_real_corpora_keep_every_pair(shared, name, count):
-    pairs = read_pairs(shared / "data" / name)
+    pairs = read_data(shared / "data" / name)
     assert len(set(pairs.ids)) == len(pairs) == count
     assert all(pairs.texts + pairs.hypotheses + pairs.labels)

@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 import pytest
 
 from gpsearch.errors import InputError
-from gpsearch.pairs.read import read_pairs
 from gpsearch.pairs.rte6 import write_submission
+from gpsearch.sources import read_data
 
 GOLD = "RTE6_Main_DEVSET_GS.xml"
 DOCUMENT = """<DOC doc_id="NEWS_1.2"><HEADLINE><S s_id="0">Storm in {0}</S></HEADLINE><DATELINE>May</DATELINE>
@@ -43,7 +43,7 @@ def edit(path, old, new):
 
 def test_each_candidate_is_a_pair_and_gold_lists_the_positives(folder, caplog):
     (folder / "RTE6_Novelty_Detection_DEVSET_GS.xml").write_text("<entailment_corpus/>")
-    pairs = read_pairs(folder)
+    pairs = read_data(folder)
     assert pairs.ids == ["D1/1/NEWS_1.2/0", "D1/1/NEWS_1.2/1", "D2/1/NEWS_1.2/0", "D2/1/NEWS_1.2/1"]
     assert pairs.texts == ["Storm in D1", "A storm hit D1.", "Storm in D2", "A storm hit D2."]
     assert pairs.hypotheses == ["D1 had a storm."] * 2 + ["D2 had a storm."] * 2
@@ -52,17 +52,17 @@ def test_each_candidate_is_a_pair_and_gold_lists_the_positives(folder, caplog):
 
 
 def test_one_topic_can_be_read_alone(folder):
-    assert read_pairs(folder / "Topic_D2").labels == LABELS[2:]
+    assert read_data(folder / "Topic_D2").labels == LABELS[2:]
 
 
 def test_without_gold_the_pairs_have_no_labels(folder):
     (folder / GOLD).rename(folder / "settings.xml")
-    assert read_pairs(folder).labels == [""] * 4
+    assert read_data(folder).labels == [""] * 4
 
 
 def test_positives_that_are_no_candidates_are_reported_with_their_cost_to_recall(folder, caplog):
     edit(folder / GOLD, 's_id="0"', 's_id="2"')
-    read_pairs(folder)
+    read_data(folder)
     assert "1 of its 2 positives" in caplog.text
     assert "multiply recall by 0.5000" in caplog.text
 
@@ -81,22 +81,22 @@ def test_positives_that_are_no_candidates_are_reported_with_their_cost_to_recall
 def test_files_that_do_not_fit_together_are_refused(folder, name, old, new, message):
     edit(folder / name, old, new)
     with pytest.raises(InputError, match=message):
-        read_pairs(folder)
+        read_data(folder)
 
 
 def test_two_gold_files_are_refused(folder):
     (folder / "Main_GS_v2.xml").write_text(JUDGEMENTS)
     with pytest.raises(InputError, match="several gold files"):
-        read_pairs(folder)
+        read_data(folder)
 
 
 def test_another_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="not a folder of RTE-6"):
-        read_pairs(tmp_path)
+        read_data(tmp_path)
 
 
 def test_a_submission_has_every_topic_and_hypothesis_and_only_the_chosen_sentences(folder, tmp_path):
-    write_submission(folder, read_pairs(folder).ids, [False, True, False, False], tmp_path / "run.xml")
+    write_submission(folder, read_data(folder).ids, [False, True, False, False], tmp_path / "run.xml")
     root = ElementTree.parse(tmp_path / "run.xml").getroot()
     answers = {
         (topic.get("t_id"), h.get("h_id")): [(it.tag, it.attrib, it.text) for it in h]

@@ -10,7 +10,7 @@ import pytest
 
 from gpsearch.errors import InputError
 from gpsearch.pairs.options import ReadOptions
-from gpsearch.pairs.read import read_pairs
+from gpsearch.sources import read_data
 
 E, N, C, U = "entailment", "not_entailment", "contradiction", "unknown"
 TEXTS = ["An owl hunts.", "The café is shut.", "It snows."]
@@ -22,7 +22,7 @@ def read(tmp_path):
     def read(content, **options):
         path = tmp_path / "pairs.txt"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_pairs(path, ReadOptions(**options))
+        return read_data(path, ReadOptions(**options))
 
     return read
 
@@ -128,7 +128,7 @@ def test_a_workbook_is_named_as_one(tmp_path):
     with zipfile.ZipFile(tmp_path / "pairs.xlsx", "w") as workbook:
         workbook.writestr("xl/workbook.xml", "<workbook/>")
     with pytest.raises(InputError, match=r"Excel workbook.*CSV"):
-        read_pairs(tmp_path / "pairs.xlsx")
+        read_data(tmp_path / "pairs.xlsx")
 
 
 PAIR = "<c><pair><t>{}</t><h>b</h></pair></c>"

@@ -3,8 +3,8 @@ import pytest
 from gpsearch.report.typeset import condition_html, expression_html
 from gpsearch.rules.formula import Apply, Feature
 from gpsearch.rules.operators import OPERATORS
-from gpsearch.rules.parser import parse_condition
 from tests.report.runs import parsed
+from tests.rules.parts import parse_condition
 
 
 def spelt(element):

@@ -5,7 +5,8 @@ from numpy.testing import assert_array_equal
 
 from gpsearch.errors import InputError
 from gpsearch.rules.evaluate import evaluate, holds, margin, margin_label, predict, rule_margin
-from gpsearch.rules.parser import parse_condition, parse_expression, parse_rule
+from gpsearch.rules.parser import parse_rule
+from tests.rules.parts import parse_condition, parse_expression
 from tests.rules.samples import RandomFormulas, make_table, random_table
 
 pytestmark = pytest.mark.filterwarnings("error")

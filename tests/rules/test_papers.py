@@ -7,8 +7,9 @@ from gpsearch.errors import InputError
 from gpsearch.rules.evaluate import predict
 from gpsearch.rules.formula import Feature
 from gpsearch.rules.papers import BUILT_IN, fit_cosine, three_way_table
-from gpsearch.rules.parser import parse_condition, parse_rule
+from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.structure import features_of
+from tests.rules.parts import parse_condition
 from tests.rules.samples import make_table
 
 

@@ -8,10 +8,11 @@ from gpsearch.errors import InputError
 from gpsearch.rules.evaluate import predict
 from gpsearch.rules.export.targets import TARGETS, export
 from gpsearch.rules.formula import Apply, Comparison, Constant, Feature
-from gpsearch.rules.parser import MAX_DEPTH, MAX_LENGTH, parse_condition, parse_expression, parse_rule
+from gpsearch.rules.parser import MAX_DEPTH, MAX_LENGTH, parse_rule
 from gpsearch.rules.rule import Clause, Rule
 from gpsearch.rules.simplify import simplify
 from gpsearch.rules.structure import depth, labels_of
+from tests.rules.parts import parse_condition, parse_expression
 from tests.rules.samples import make_table
 
 A, B = Feature("a"), Feature("b")

@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gpsearch.rules.formula import Comparison, Constant, Feature
-from gpsearch.rules.parser import parse_expression, parse_rule
-from gpsearch.rules.printer import expression_text, rule_text
+from gpsearch.rules.parser import parse_rule
+from gpsearch.rules.printer import rule_text
 from gpsearch.rules.rule import Clause, Rule
+from tests.rules.parts import expression_text, parse_expression
 from tests.rules.samples import ODD_NAMES, RandomFormulas
 
 

@@ -3,10 +3,11 @@ import pytest
 
 from gpsearch.rules.evaluate import evaluate, holds, margin
 from gpsearch.rules.formula import Comparison
-from gpsearch.rules.parser import parse_condition, parse_expression, parse_rule
-from gpsearch.rules.printer import condition_text, expression_text
+from gpsearch.rules.parser import parse_rule
+from gpsearch.rules.printer import condition_text
 from gpsearch.rules.simplify import round_constants, simplify
 from gpsearch.rules.structure import size, walk
+from tests.rules.parts import expression_text, parse_condition, parse_expression
 from tests.rules.samples import TIDY_VALUES, RandomFormulas, make_table, random_table
 
 EXACT_VALUES = (0.0, 1.0, -1.0, 2.0, -2.0, 0.5, 4.0)
@@ -40,6 +41,9 @@ def test_expressions_take_their_short_form(before, after):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
+        ("min(2 * a, 5) > 1", "a > 0.5"),
+        ("max(0, a) <= 1", "a <= 1"),
+        ("min(a, 1) >= 1", "min(a, 1) >= 1"),
         (
             "0.8*a + -1.3*(b*c) + 0.2*max(d, 0.5*e) > 0.41",
             "0.8 * a - 1.3 * b * c + max(0.2 * d, 0.1 * e) > 0.41",

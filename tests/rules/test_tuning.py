@@ -56,3 +56,10 @@ def test_no_rule_gets_worse():
 def test_an_unknown_metric_is_refused():
     with pytest.raises(InputError, match="Did you mean 'accuracy'"):
         retune(BUILT_IN["dirrel-2"], make_table(a=[1]), "acuracy")
+
+
+def test_a_threshold_far_from_zero_is_found_exactly():
+    seconds = 1_700_000_000 + np.arange(100.0)
+    table = make_table(t=seconds)
+    table = replace(table, labels=predict(parse_rule("t > 1700000028.5"), table))
+    assert str(retune(parse_rule("t > 0"), table)) == "t > 1700000028.5"

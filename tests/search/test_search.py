@@ -11,7 +11,7 @@ from gpsearch.rules.evaluate import predict
 from gpsearch.rules.formula import Junction
 from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.structure import features_of, size
-from gpsearch.search.run import search
+from gpsearch.search.running.run import search
 from gpsearch.search.settings import Budget, SearchSettings
 from gpsearch.search.toolbox import default_toolbox, mutate
 
@@ -123,7 +123,7 @@ def test_the_estimate_sees_through_labels_that_only_follow_the_text(make_table):
         columns, labels, {"text_hash": np.array([f"{text:016x}" for text in texts], dtype=object)}
     )
     grouped, ungrouped = (run(own, islands=16, generations=40) for own in (table, replace(table, meta={})))
-    assert grouped.estimate.accuracy < 0.7 and ungrouped.estimate.accuracy > 0.9
+    assert ungrouped.estimate.low > 0.9 > grouped.estimate.high
     assert grouped.estimate.low < 0.5 < grouped.estimate.high
 
 
@@ -176,3 +176,62 @@ def test_the_rule_of_a_large_table_is_searched_on_samples(planted):
 def test_an_impossible_search_gets_one_clear_error(columns, labels, settings, message, make_table):
     with pytest.raises(InputError, match=message):
         run(make_table(columns, labels), **settings)
+
+
+@pytest.mark.parametrize(
+    ("formula", "spoil"),
+    [
+        ("a > 0.62", lambda a: np.append(a[1:], 1e15)),
+        ("a + b > 1.2", lambda a: np.append(a[3:], [-999999] * 3)),
+        ("a > 1", lambda a: np.exp(24 * (a - 0.5))),
+    ],
+)
+def test_outliers_and_heavy_tails_do_not_hide_a_plain_threshold(formula, spoil, planted):
+    table = planted(formula, transform=lambda columns: columns | {"a": spoil(columns["a"])})
+    rule = run(table).rule
+    assert agreement(rule, table) > 0.995 and size(rule) == size(parse_rule(formula))
+
+
+def test_columns_of_opposite_extremes_combine(planted):
+    table = planted("a > b")
+    table = replace(table, values=table.values * [1e200, 1e-200, 1, 1, 1])
+    assert agreement(run(table, generations=20).rule, table) > 0.99
+
+
+def test_a_column_far_from_zero_costs_one_node(planted):
+    table = planted("a > 1700000000.5", transform=lambda columns: columns | {"a": columns["a"] + 1.7e9})
+    (only,) = run(table, max_size=3, generations=20).front
+    assert only.training == 1 and only.held_out > 0.98
+
+
+def test_a_threshold_on_a_flag_lies_midway(make_table):
+    table = make_table({"a": [0, 1] * 20}, ["not_entailment", "entailment"] * 20)
+    assert str(run(table, generations=20).rule) == "a > 0.5"
+
+
+def test_a_feature_that_tells_nothing_still_gives_both_labels(make_table):
+    table = make_table({"a": [0, 0, 1, 1]}, ["entailment", "not_entailment"] * 2)
+    assert len(set(predict(run(table, generations=20).rule, table))) == 2
+
+
+def test_a_start_that_cannot_be_used_is_reported(planted, caplog):
+    run(planted("a > b"), generations=1, starts=("max(a, 5) + b > 1", "a > b"))
+    assert "1 of the starting conditions" in caplog.text
+
+
+@pytest.mark.parametrize(("position", "symbol", "message"), [(14, 0, "tail"), (0, 99, "from 0 to 14")])
+def test_a_registered_operator_that_breaks_a_gene_is_refused(position, symbol, message, planted):
+    def vandalise(population, habitat):
+        population.symbols[0, 0, position] = symbol
+        return population
+
+    toolbox = default_toolbox()
+    toolbox.register("mutate", vandalise)
+    with pytest.raises(InputError, match=message):
+        run(planted("a > b"), toolbox=toolbox)
+
+
+def test_a_wide_table_gives_a_rule_over_the_columns_that_matter(make_table):
+    columns = {f"f{place}": own for place, own in enumerate(np.random.default_rng(0).random((300, 200)))}
+    table = make_table(columns, np.where(columns["f250"] > columns["f7"], "entailment", "not_entailment"))
+    assert set(features_of(run(table, generations=20).rule)) == {"f250", "f7"}

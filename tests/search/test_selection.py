@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gpsearch.search.choice.printing import Printer
+from gpsearch.search.choice.selection import choose_formulas
 from gpsearch.search.folds import WHOLE, deal, role_of
-from gpsearch.search.printing import Printer
 from gpsearch.search.rounds import Archipelago, new_archipelago, play_round
-from gpsearch.search.selection import choose_formulas
 from gpsearch.search.settings import SearchSettings
 from gpsearch.search.task import new_task
 from gpsearch.search.toolbox import default_toolbox

@@ -17,6 +17,7 @@ TARGETS: dict[str, Callable[[Rule], str]] = {
     "sql": to_sql,
     "latex": to_latex,
 }
+SUFFIXES = {".json": "json", ".py": "python", ".sql": "sql", ".tex": "latex"}
 
 
 def export(rule: Rule, target: str) -> str:

@@ -133,7 +133,7 @@ def list_terms(population: Population, individual: int, shape: int, space: Works
             if root == CONSTANT:
                 continue
             if root > CONSTANT:
-                gene_size, intricacy, key = space.leaf_sizes[root - CONSTANT], 0, scramble(np.uint64(root))
+                gene_size, intricacy, key = 1, 0, scramble(np.uint64(root))  # a centre joins the threshold
             else:
                 symbols, constants = (
                     population.symbols[individual, gene],

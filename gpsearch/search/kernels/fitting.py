@@ -145,7 +145,12 @@ def _difference(nudged: Row, values: Row, scale: np.float32) -> None:
 def _store_solution(population: Population, individual: int, shape: int, space: Workspace) -> None:
     terms, weights = space.terms, population.weights[individual]
     for gene in range(len(weights)):
-        weights[gene] = 0  # so that a repeated gene adds nothing
+        weights[gene], is_listed = 0, False
+        for comparison in range(comparison_count(shape)):
+            for term in range(terms.counts[comparison]):
+                is_listed |= terms.genes[comparison, term] == gene
+        if not is_listed:  # a repeat, which would become a term of its own once its twin's constants move
+            population.symbols[individual, gene, 0] = CONSTANT
     for comparison in range(comparison_count(shape)):
         count = terms.counts[comparison]
         population.offsets[individual, comparison] = terms.solution[comparison, count]

@@ -1,4 +1,4 @@
-"""The weights of a chromosome's terms: one Newton step of ridge logistic regression.
+"""The weights of a chromosome's terms: one Newton step on the loss, with a ridge.
 
 The step is taken from an anchor, the margins of some good formula. A whole population shares the anchor,
 so the sums over pairs are shared too, and a child needs new ones only for its new genes.

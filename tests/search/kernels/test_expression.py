@@ -7,9 +7,9 @@ from gpsearch.rules.algebra import sum_of
 from gpsearch.rules.evaluate import evaluate
 from gpsearch.rules.formula import Comparison, Constant
 from gpsearch.rules.operators import OPERATORS
-from gpsearch.rules.printer import expression_text
 from gpsearch.rules.simplify import simplify
 from gpsearch.rules.structure import size
+from gpsearch.search.choice.wording import word
 from gpsearch.search.genome import CONSTANT, FIRST_FEATURE, Alphabet, Shape
 from gpsearch.search.kernels.chance import dice_from
 from gpsearch.search.kernels.grafting import new_nursery
@@ -17,7 +17,7 @@ from gpsearch.search.kernels.mutation import FREE_CHANGES, mutate_population, ra
 from gpsearch.search.settings import EVOLVED_OPERATORS, SearchSettings
 from gpsearch.search.task import new_task
 from gpsearch.search.translation import decode, decode_gene
-from gpsearch.search.wording import word
+from tests.rules.parts import expression_text
 
 A, B, C = FIRST_FEATURE + np.arange(3)
 

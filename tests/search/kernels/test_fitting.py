@@ -73,3 +73,14 @@ def test_oversized_and_empty_chromosomes_are_not_computed(planted):
     population, problem = linear(task, [0, 1, 2], []), problem_of(task)
     problem.score(population, Shape.FREE, 5, fit_weights=True)
     assert np.isinf(population.losses).all() and problem.tally[0] == 0
+
+
+def test_a_repeated_gene_stays_out_when_its_twins_constants_move(planted):
+    task = new_task(
+        planted("min(a, 0.6*c) + b > 0.8", noise=0.1), SearchSettings(starts=("min(a, c) + b > 1",))
+    )
+    chromosome, problem = task.starts[Shape.FREE].take([0]), problem_of(task)
+    chromosome.symbols[0, 5] = chromosome.symbols[0, 0]
+    problem.fit(chromosome, Shape.FREE, steps=20)
+    problem.score(chromosome, Shape.FREE, 25, fit_weights=True)
+    assert chromosome.sizes[0] == 7

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from gpsearch.rules.evaluate import label_positions
 from gpsearch.rules.rule import Clause, Rule
 from gpsearch.rules.structure import labels_of
+from gpsearch.search.choice.thresholds import Ladder, best_conditions
+from gpsearch.search.choice.wording import word
 from gpsearch.search.folds import Rows
 from gpsearch.search.fronts import Formula
 from gpsearch.search.task import Order, Task
-from gpsearch.search.thresholds import Ladder, best_conditions
 from gpsearch.search.translation import decode
-from gpsearch.search.wording import word
 from gpsearch.tables.model import Table
 
 _FITTING_STEPS = 40

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from gpsearch.rules.evaluate import holds
 from gpsearch.rules.threshold import best_threshold
+from gpsearch.search.choice.printing import Printer
 from gpsearch.search.fronts import DEFAULT_TASTE, TASTES, Formula, Fronts, Menu, Taste, formulas_at
 from gpsearch.search.genome import Shape
 from gpsearch.search.kernels.loss import chance_of
-from gpsearch.search.printing import Printer
 from gpsearch.search.rounds import Archipelago
 from gpsearch.search.task import Task
 

@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.search.choice.printing import Printer, numbers_of, predicted_classes
+from gpsearch.search.choice.selection import choose_formulas, choose_taste
 from gpsearch.search.folds import Rows, role_of
 from gpsearch.search.fronts import Formula, Menu, formulas_at
-from gpsearch.search.printing import Printer, numbers_of, predicted_classes
 from gpsearch.search.rounds import Archipelago
-from gpsearch.search.selection import choose_formulas, choose_taste
 from gpsearch.search.task import Task
 from gpsearch.tables.model import Table
 

@@ -12,17 +12,17 @@ from llvmlite import binding
 
 from gpsearch.rules.printer import rule_text
 from gpsearch.rules.training import trained_on
-from gpsearch.search.checkpoint import Checkpoint, save_checkpoint
-from gpsearch.search.conclusion import Conclusion
-from gpsearch.search.folder import RunFolder
+from gpsearch.search.choice.conclusion import Conclusion
 from gpsearch.search.folds import role_of
-from gpsearch.search.history import History
 from gpsearch.search.island import Island
 from gpsearch.search.outcome import Outcome, Progress, Summary
-from gpsearch.search.pace import GRACE_SECONDS, Pace, RoundTimer
 from gpsearch.search.rounds import Archipelago, play_round, round_length
+from gpsearch.search.running.checkpoint import Checkpoint, save_checkpoint
+from gpsearch.search.running.folder import RunFolder
+from gpsearch.search.running.history import History
+from gpsearch.search.running.pace import GRACE_SECONDS, Pace, RoundTimer
+from gpsearch.search.running.stopping import StopSignals
 from gpsearch.search.settings import Budget
-from gpsearch.search.stopping import StopSignals
 from gpsearch.search.task import Task
 from gpsearch.tables.model import Table
 from gpsearch.workers import Workers, WorkersLostError

@@ -8,7 +8,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from gpsearch.errors import InputError
+from gpsearch.errors import InputError, refuse_newer_format
 from gpsearch.search.settings import SearchSettings
 
 FORMAT = 1
@@ -43,10 +43,7 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def require_known_format(record: Mapping[str, Any], path: Path) -> None:
-    if record["format"] > FORMAT:
-        raise InputError(
-            f"{path} has format {record['format']}, and this gpsearch reads up to {FORMAT}. Upgrade gpsearch."
-        )
+    refuse_newer_format(path, record["format"], FORMAT)
 
 
 def own_fields(kind: Any, record: Mapping[str, Any]) -> dict[str, Any]:

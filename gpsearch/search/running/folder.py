@@ -17,7 +17,7 @@ from gpsearch.rules.printer import rule_text
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.storage import load_rule, save_rule
 from gpsearch.search.outcome import Estimate, FrontRule, Moment, Outcome, Summary
-from gpsearch.search.stored import FORMAT, own_fields, reading, require_known_format, settings_from
+from gpsearch.search.running.stored import FORMAT, own_fields, reading, require_known_format, settings_from
 from gpsearch.tables.model import Table
 
 _TRAIN, _TEST, _SOURCES = "train.csv", "test.csv", "sources.json"

@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.confusion import confusion_of
 from gpsearch.evaluation.significance import wilson_interval
+from gpsearch.search.choice.quality import quality_of
 from gpsearch.search.folds import Rows
 from gpsearch.search.outcome import Estimate
-from gpsearch.search.quality import confusion_of, quality_of
 from gpsearch.search.task import Task
 
 _FOLD_INFLATION = 2

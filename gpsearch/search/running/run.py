@@ -14,18 +14,19 @@ from numba.core import event
 from numpy.typing import NDArray
 
 from gpsearch.errors import InputError
-from gpsearch.search.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
-from gpsearch.search.coordinator import Coordinator, environment
-from gpsearch.search.epoch import run_epoch
-from gpsearch.search.folder import RunFolder
+from gpsearch.search.epoch import run_epoch, usable_starts
+from gpsearch.search.folds import role_of
 from gpsearch.search.genome import FIRST_FEATURE, Shape
 from gpsearch.search.island import empty_fronts
 from gpsearch.search.outcome import Outcome, Progress
 from gpsearch.search.rounds import new_archipelago
+from gpsearch.search.running.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
+from gpsearch.search.running.coordinator import Coordinator, environment
+from gpsearch.search.running.folder import RunFolder
+from gpsearch.search.running.stopping import StopSignals
 from gpsearch.search.settings import Budget, SearchSettings
-from gpsearch.search.stopping import StopSignals
 from gpsearch.search.task import Task, new_task
-from gpsearch.search.toolbox import default_toolbox
+from gpsearch.search.toolbox import default_toolbox, guarded
 from gpsearch.search.translation import decode
 from gpsearch.tables.model import Table
 
@@ -42,8 +43,8 @@ def search(
     on_progress: OnProgress = None,
 ) -> Outcome:
     """A search that saves nothing. Every row of `table` needs a label, of two or three."""
-    task = new_task(table, settings)
-    return begin(task, table, budget, None, jobs=jobs, toolbox=toolbox, on_progress=on_progress)
+    began, task = monotonic(), new_task(table, settings)
+    return begin(task, table, budget, None, began, jobs=jobs, toolbox=toolbox, on_progress=on_progress)
 
 
 def begin(
@@ -51,13 +52,13 @@ def begin(
     table: Table,
     budget: Budget,
     folder: RunFolder | None,
+    began: float,
     *,
     jobs: int = 1,
     toolbox: Toolbox | None = None,
     on_progress: OnProgress = None,
 ) -> Outcome:
-    """With a folder, which must be held, Ctrl-C gives a provisional rule."""
-    began = monotonic()
+    """With a folder, which must be held, Ctrl-C gives a provisional rule. The clock ran from `began`."""
     start = Checkpoint(task.settings, budget, _digest(table, task), toolbox is not None, environment())
     if folder:
         save_checkpoint(start, folder.checkpoint_path)
@@ -116,8 +117,11 @@ def _run(
                 _compile(task)
                 if not start.state.islands:
                     start = replace(start, state=new_archipelago(task))
+                    _warn_of_unusable_starts(task)
             start = _after_spending(start, monotonic() - began - sum(compiling))
-            coordinator = Coordinator(task, table, start, toolbox or default_toolbox(), folder)
+            coordinator = Coordinator(
+                task, table, start, guarded(toolbox) if toolbox else default_toolbox(), folder
+            )
             return coordinator.run(jobs, signals, on_progress)
         except KeyboardInterrupt:
             if folder is None or not folder.rule_path.exists():
@@ -126,7 +130,7 @@ def _run(
 
 
 def _after_spending(start: Checkpoint, seconds: float) -> Checkpoint:
-    """Loading the run and the kernels counts against the time that is left, up to half of it."""
+    """Reading, the features and loading the kernels count against the time that is left, up to half of it."""
     limit = start.budget.seconds
     if limit is None:
         return start
@@ -144,6 +148,21 @@ def _warn_if_environment_differs(recorded: dict[str, str]) -> None:
         logging.getLogger("gpsearch").warning(
             f"The run began with {', '.join(changes)}. It goes on, but its formula may differ from that "
             "of an unbroken run."
+        )
+
+
+def _warn_of_unusable_starts(task: Task) -> None:
+    if not task.settings.starts:
+        return
+    rows, _ = task.split(role_of(0), 0, 0)
+    problem = task.problem(rows, tuple(range(len(task.labels))), 0)
+    unusable = sum(
+        len(task.starts[shape].losses) - len(usable_starts(task, problem, shape).losses) for shape in Shape
+    )
+    if unusable:
+        logging.getLogger("gpsearch").warning(
+            f"{unusable} of the starting conditions cannot be used: a term is constant on these pairs, or "
+            "giving each term a weight takes it over --max-size."
         )
 
 

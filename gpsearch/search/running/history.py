@@ -5,11 +5,11 @@ from dataclasses import asdict
 
 from deap.tools import Logbook, Statistics
 
+from gpsearch.search.choice.selection import held_out_losses
 from gpsearch.search.folds import WHOLE
 from gpsearch.search.fronts import Menu, Taste
 from gpsearch.search.outcome import Moment
 from gpsearch.search.rounds import Archipelago
-from gpsearch.search.selection import held_out_losses
 from gpsearch.search.task import Task
 
 MOST_MOMENTS = 200

@@ -3,26 +3,30 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from deap.base import Fitness
 from deap.tools import ParetoFront
 
+from gpsearch.confusion import confusion_of
 from gpsearch.errors import InputError
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import size
-from gpsearch.search.estimate import estimate_from
+from gpsearch.search.choice.estimate import estimate_from
+from gpsearch.search.choice.printing import Printer, predicted_classes
+from gpsearch.search.choice.quality import quality_of
+from gpsearch.search.choice.scope import Scope
 from gpsearch.search.folds import WHOLE, role_of
 from gpsearch.search.fronts import Formula, formulas_at
+from gpsearch.search.genome import CONSTANT, FIRST_FEATURE
 from gpsearch.search.outcome import Estimate, FrontRule
-from gpsearch.search.printing import Printer, predicted_classes
-from gpsearch.search.quality import confusion_of, quality_of
 from gpsearch.search.rounds import Archipelago
-from gpsearch.search.scope import Scope
 from gpsearch.search.task import Task
 from gpsearch.tables.model import Table
 
 _MOST_FRONT_RULES = 14
+_NARROW = 100
 
 
 class _SizeAndQuality(Fitness):
@@ -32,11 +36,23 @@ class _SizeAndQuality(Fitness):
 @dataclass
 class _Elite:
     rule: Rule
+    searched_size: int
+    """Simplifying can make the printed rule smaller than this."""
     fitness: _SizeAndQuality
+
+
+def _features_in_use(task: Task, state: Archipelago) -> list[str]:
+    fronts = (own for island in state.islands for own in (island.fronts, *island.past_fronts))
+    is_used = np.zeros(FIRST_FEATURE + len(task.vocabulary.names), bool)
+    for population in (front for own in fronts for front in own.values()):
+        is_used[population.symbols[population.symbols[:, :, 0] != CONSTANT]] = True
+    return list(compress(task.vocabulary.names, is_used[FIRST_FEATURE:]))
 
 
 class Conclusion:
     def __init__(self, task: Task, table: Table, state: Archipelago) -> None:
+        if len(table.names) > _NARROW:  # each scope copies its rows, so leave out what no formula reads
+            table = table.with_features(_features_in_use(task, state))
         self._task, self._table, self._state = task, table, state
         self._whole = Scope(task, table, state, WHOLE)
         if self._whole.menu.is_empty():
@@ -63,16 +79,27 @@ class Conclusion:
         """The chosen rule, and rules of its kind that no smaller one matches on the training pairs."""
         picks = list(self._whole.by_size.values())
         places = np.unique(np.linspace(0, len(picks) - 1, _MOST_FRONT_RULES).round().astype(int))
-        rules = [chosen, *(self._whole.printer.rule(picks[place]) for place in places)]
+        rules = [
+            (chosen, self._whole.chosen),
+            *((self._whole.printer.rule(picks[at]), picks[at]) for at in places),
+        ]
         candidates = [
-            _Elite(rule, _SizeAndQuality((size(rule), self._training_quality(rule)))) for rule in rules
+            _Elite(
+                rule,
+                sum(formula.size for formula in formulas),
+                _SizeAndQuality((size(rule), self._training_quality(rule))),
+            )
+            for rule, formulas in rules
         ]
         elites = ParetoFront(similar=lambda one, other: True)
         elites.update(candidates)
         by_size = {size(elite.rule): elite for elite in (*elites, candidates[0])}
         return tuple(
             FrontRule(
-                elite.rule, nodes, elite.fitness.values[1], self._held_out(nodes) if with_held_out else None
+                elite.rule,
+                nodes,
+                elite.fitness.values[1],
+                self._held_out(elite.searched_size) if with_held_out else None,
             )
             for nodes, elite in sorted(by_size.items())
         )

@@ -14,8 +14,8 @@ from gpsearch.search.genome import Population, Shape, join
 from gpsearch.search.island import Island, Work
 from gpsearch.search.outcome import Moment
 from gpsearch.search.rounds import Archipelago
+from gpsearch.search.running.stored import FORMAT, reading, require_known_format, settings_from
 from gpsearch.search.settings import Budget, SearchSettings
-from gpsearch.search.stored import FORMAT, reading, require_known_format, settings_from
 
 
 @dataclass(frozen=True)

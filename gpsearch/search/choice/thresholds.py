@@ -6,14 +6,15 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.confusion import Counts
 from gpsearch.rules.formula import Comparison, Condition, Constant, Junction
 from gpsearch.rules.simplify import simplify
+from gpsearch.search.choice.quality import precision_of, quality_of
+from gpsearch.search.choice.wording import Score
 from gpsearch.search.genome import Shape
 from gpsearch.search.kernels.loss import chance_of
-from gpsearch.search.quality import Counts, precision_of, quality_of
 from gpsearch.search.settings import SearchSettings
 from gpsearch.search.task import Order
-from gpsearch.search.wording import Score
 
 MODEL_SHARE = 0.5
 """Each pair counts this much as the fitted probabilities say, and the rest as its label says. Labels alone
@@ -43,7 +44,7 @@ class Ladder:
 
     def condition(self, rung: int) -> Condition:
         parts = tuple(
-            Comparison(score.expression, ">", Constant(float(own[rung])))
+            Comparison(score.expression, ">", Constant(score.centred(float(own[rung]))))
             for score, own in zip(self._scores, self._thresholds, strict=True)
         )
         return simplify(

@@ -1,0 +1,1 @@
+"""From the islands to a printed rule: its size, form, constants and thresholds, and the estimate."""
