@@ -1,6 +1,7 @@
 """The feature stage as a whole process, beside plain NLTK."""
 
 import sys
+from statistics import median
 
 from benchmarks.inputs import pair_file, scratch
 from benchmarks.processes import gpsearch, seconds
@@ -9,16 +10,23 @@ from benchmarks.section import at_least, at_most, markdown_table
 TITLE = "Features"
 
 
-def features_command(pairs, features, jobs):
-    return gpsearch("features", pairs, "-o", scratch("table.csv"), "--features", features, "--jobs", jobs)
+def _our_seconds(pairs, features):
+    return seconds(
+        gpsearch("features", pairs, "-o", scratch("table.csv"), "--features", features, "--jobs", 1)
+    )
 
 
 def measure(quick):
     count, repeats = (2000, 1) if quick else (100_000, 3)
     pairs = pair_file("rte", count)
     baseline = [sys.executable, "-m", "benchmarks.features", "baseline", str(pairs), str(scratch("nltk.csv"))]
-    ours = {group: seconds(features_command(pairs, group, 1), repeats) for group in ("paper", "all")}
-    return {"pairs": count, "repeats": repeats, "nltk": seconds(baseline), **ours}
+
+    def ours():
+        return [{group: _our_seconds(pairs, group) for group in ("paper", "all")} for _ in range(repeats)]
+
+    before, nltk, after = ours(), seconds(baseline), ours()
+    medians = {group: median(run[group] for run in before + after) for group in before[0]}
+    return {"pairs": count, "repeats": 2 * repeats, "nltk": nltk, **medians}
 
 
 def checks(figures):
@@ -40,7 +48,7 @@ def describe(figures):
     return f"""{markdown_table(["", "Seconds", "Pairs/s"], rows)}
 
 - Each is the wall time of a whole process on one core, from a TSV file of {figures["pairs"]:,} pairs to a CSV
-  table. gpsearch's is the median of {figures["repeats"]}.
+  table. gpsearch's is the median of {figures["repeats"]} runs, half before NLTK's and half after.
 - The pairs are distinct: RTE training pairs with 30% of their content words replaced by words drawn from
   English by frequency, so the vocabulary grows as that of real text does.
 - Plain NLTK is the implementation that the tests hold ours against, with its per-word caches."""

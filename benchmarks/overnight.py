@@ -15,11 +15,14 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest import mock
 
 import psutil
 
 from gpsearch import workers
 from gpsearch.search.outcome import Progress
+from gpsearch.search.rounds import round_length
+from gpsearch.search.running import coordinator
 from gpsearch.search.running.run import search
 from gpsearch.search.settings import Budget, SearchSettings, parse_duration
 from gpsearch.tables.io import read_table
@@ -135,7 +138,7 @@ def _seconds_to_stop(run: Path, jobs: int, number: signal.Signals) -> float:
     return seconds
 
 
-def dask(generations: int = 1500) -> Figures:
+def dask(generations: int = 5400) -> Figures:
     """The same rounds in this process and on one Dask worker, so that the difference is Dask's cost.
 
     What the coordinator and the scheduler do for an island is serial. Workers can be kept busy until that
@@ -146,7 +149,7 @@ def dask(generations: int = 1500) -> Figures:
     local, _ = _round_costs(generations, [])
     with dask_cluster(workers=1) as cluster, workers.cluster(cluster.address):
         serial = [psutil.Process(), psutil.Process(cluster.scheduler.pid)]
-        remote, (coordinator, scheduler) = _round_costs(generations, serial)
+        remote, (coordinating, scheduler) = _round_costs(generations, serial)
     return _shown(
         {
             "islands": islands,
@@ -154,9 +157,9 @@ def dask(generations: int = 1500) -> Figures:
             "round_seconds_on_dask": remote,
             "dask_cost_seconds_per_round": remote - local,
             "work_seconds_per_island": local / islands,
-            "coordinator_seconds_per_island": coordinator / islands,
+            "coordinator_seconds_per_island": coordinating / islands,
             "scheduler_seconds_per_island": scheduler / islands,
-            "workers_kept_busy": int(local / (coordinator + scheduler)),
+            "workers_kept_busy": int(local / (coordinating + scheduler)),
         }
     )
 
@@ -168,7 +171,9 @@ def _round_costs(generations: int, watched: list[psutil.Process]) -> tuple[float
     def mark(progress: Progress) -> None:
         marks.append([progress.generations, progress.seconds, *(sum(it.cpu_times()[:2]) for it in watched)])
 
-    search(read_table(TABLE), SearchSettings(), Budget(generations=generations), on_progress=mark)
+    # A run's first rounds are short, so start as if many had been played.
+    with mock.patch.object(coordinator, "round_length", lambda task, done: round_length(task, done + 1000)):
+        search(read_table(TABLE), SearchSettings(), Budget(generations=generations), on_progress=mark)
     steps = [
         [b - a for a, b in zip(before, after, strict=True)]
         for before, after in zip([[0.0] * len(marks[0]), *marks], marks, strict=False)

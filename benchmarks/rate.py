@@ -29,22 +29,25 @@ def measure(quick):
 def _measure_on(table, quick):
     from benchmarks.python_peers import geppy_rate, gplearn_rate
 
-    seconds, seeds = (1.5, range(1)) if quick else (3, range(3))
+    seconds, seeds = (1.5, range(1)) if quick else (3, range(5))
     formulas = round(seconds * 2e8 / (len(table) + 1000))
-    ours = _middle([_our_rate(table, seconds, seed, fit_constants=False) for seed in seeds])
-    size = ours["size"] - COMPARISON_NODES
+    size = _our_rate(table, seconds, 0, fit_constants=False)["size"] - COMPARISON_NODES
     candidates = OPERON_SETTINGS[1:2] if quick else OPERON_SETTINGS
     trials = [_matched_operon(table, formulas // 2, size, settings, 0) for settings in candidates]
     # A setting that is fast only because its formulas stayed small is not the best at this size.
     merits = [(abs(trial["size"] / size - 1) <= 2 * SIZE_TOLERANCE, trial["rate"]) for trial in trials]
     best = candidates[merits.index(max(merits))]
+    ours, theirs = [], []
+    for seed in seeds:  # in turns, so that a drift in the machine's speed meets both
+        ours.append(_our_rate(table, seconds, seed, fit_constants=False))
+        theirs.append(_matched_operon(table, formulas, ours[-1]["size"] - COMPARISON_NODES, best, seed))
     slow_formulas = min(formulas // 3, 1000 if quick else 5000)
     return {
         "rows": len(table),
         "features": len(table.names),
-        "gpsearch": ours,
+        "gpsearch": _middle(ours),
         "fitting": _our_rate(table, seconds, 0, fit_constants=True),
-        "pyoperon": _middle([_matched_operon(table, formulas, size, best, seed) for seed in seeds]),
+        "pyoperon": _middle(theirs),
         "pyoperon_trials": trials,
         "geppy": geppy_rate(table, slow_formulas, size),
         "gplearn": gplearn_rate(table, slow_formulas, size),
@@ -118,7 +121,8 @@ def describe(figures):
 - Operators are `+ - * min max abs`, square, and `a / (1 + abs(b))`, for which pyoperon has `aq`.
 - Only formulas computed on every row count: gpsearch's cache hits do not. It runs one island here.
 - Time is the CPU time of the evolution loop, without set-up, compilation or the final choice of model.
-  gpsearch (constants evolved) and pyoperon give the median of {len(figures[0]["gpsearch"]["runs"])} seeds.
+  gpsearch (constants evolved) and pyoperon take turns; each is the median of
+  {len(figures[0]["gpsearch"]["runs"])} seeds.
 - Sizes are measured over each run. gpsearch's include {COMPARISON_NODES} nodes, on average, for comparisons
   and thresholds, so pyoperon's size limit is moved until its mean is near ours less that.
 - pyoperon has no local search, and the fastest of {len(figures[0]["pyoperon_trials"])} settings:

@@ -80,12 +80,14 @@ class Workers:
         jobs: int,
         shared: Sequence[object] = (),
         waiting: Callable[[], AbstractContextManager[None]] = nullcontext,
+        idle_seconds: int = 300,
     ) -> None:
         if jobs < 1 and jobs != ALL_CORES:
             raise InputError(f"--jobs must be 1 or more, or {ALL_CORES} for all cores, not {jobs}.")
         self._jobs = jobs
         self._shared = shared
         self._waiting = waiting
+        self._idle_seconds = idle_seconds
         self._open = ExitStack()
         self._parallel: Any = None
 
@@ -153,7 +155,13 @@ class Workers:
         client = _dask_client.get()
         if client is None:
             self._open.enter_context(_loky_quietened())
-            config = parallel_config("loky", n_jobs=self._jobs, initializer=_follow, initargs=(os.getpid(),))
+            config = parallel_config(
+                "loky",
+                n_jobs=self._jobs,
+                idle_worker_timeout=self._idle_seconds,
+                initializer=_follow,
+                initargs=(os.getpid(),),
+            )
         else:
             from gpsearch.dask_backend import DaskBackend
 
@@ -172,7 +180,8 @@ class Workers:
 def run_tasks(
     function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]], jobs: int
 ) -> list[Result]:
-    with Workers(jobs) as workers:
+    """The local workers are not kept for the next job, so their memory is given back."""
+    with Workers(jobs, idle_seconds=2) as workers:
         return list(workers.map(function, arguments))
 
 

@@ -22,8 +22,8 @@ from gpsearch.workers import ALL_CORES, run_tasks
 DECIMALS = 6
 """As many as a table's file holds, so that a written table equals a computed one."""
 CHUNK_CHARACTERS = 40_000_000
-"""Bounds memory. Large, because each chunk describes its vocabulary afresh."""
-WORKER_CHARACTERS = 60_000_000
+"""Bounds memory; halved where processes work side by side. Each chunk describes its vocabulary afresh."""
+WORKER_CHARACTERS = 30_000_000
 """Less text than this would not repay a process's start, vocabulary and memory, so threads do the work."""
 PART_TOKENS = 200_000
 """A part's arrays fit in the processor's cache."""
@@ -68,7 +68,7 @@ def _character_ends(pairs: Pairs) -> Ints:
 def _chunks(ends: Ints, workers: int) -> list[slice]:
     """Runs of pairs with about the same amount of text; as many for each worker."""
     total = int(ends.max(initial=0))
-    count = workers * math.ceil(total / CHUNK_CHARACTERS / workers)
+    count = workers * math.ceil(total * min(workers, 2) / CHUNK_CHARACTERS / workers)
     if count <= 1:
         return [slice(None)]
     cuts = np.searchsorted(ends, np.linspace(0, total, count + 1), side="right")

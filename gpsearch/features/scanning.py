@@ -48,11 +48,6 @@ def scan(texts: Sequence[str]) -> Scan:
     return Scan(forms, tokens, _sentence_starts(tokens, forms))
 
 
-def tokenise(text: str) -> list[Token]:
-    forms, tokens, _ = scan([text])
-    return [forms[form] for form in tokens.values]
-
-
 def _merge_quantities(tokens: Ragged, form_ids: defaultdict[Token, int]) -> Ragged:
     forms = list(form_ids)
     ids = tokens.values

@@ -14,4 +14,7 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            if not gc.get_freeze_count():
+                gc.freeze()  # This pair of calls ages what was made, which spares it the next two searches.
+                gc.unfreeze()
             gc.enable()

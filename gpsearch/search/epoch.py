@@ -94,9 +94,15 @@ def _habitat(task: Task, problem: Problem, shape: Shape, rng: np.random.Generato
         charge=_CHARGES[rng.integers(len(_CHARGES))],
         max_size=min(task.max_clause_size, max(9, round(size_share * task.max_clause_size))),
         fit_weights=task.settings.fit_constants,
-        cradles=(task.silent(population_size(task)), task.silent(population_size(task))),
-        nursery=new_nursery(task.starts[shape].symbols.shape[2]),
+        cradles=(_cradle(task), _cradle(task)),
+        nursery=new_nursery(*task.starts[shape].symbols.shape[1:]),
     )
+
+
+def _cradle(task: Task) -> Population:
+    """Unfilled, since selection writes all of it."""
+    size, like = population_size(task), task.starts[Shape.FREE]
+    return Population(*(np.empty((size, *array.shape[1:]), array.dtype) for array in like.arrays))
 
 
 def _promising(best: Population, front: Population) -> Population:

@@ -3,7 +3,7 @@
 from deap.base import Toolbox
 
 from gpsearch.search.genome import Population
-from gpsearch.search.kernels.breeding import keep_best_of_each_size, restore_elite
+from gpsearch.search.kernels.breeding import keep_best_of_each_size, keep_elite
 from gpsearch.search.toolbox import Habitat
 
 
@@ -18,5 +18,4 @@ def evolve(
         offspring = toolbox.mate(offspring, habitat)
         offspring = toolbox.mutate(offspring, habitat)
         population = toolbox.evaluate(offspring, habitat)
-        keep_best_of_each_size(population, best)
-        restore_elite(best, habitat.charge, population)
+        keep_elite(population, best, habitat.charge)

@@ -8,7 +8,7 @@ from deap.base import Toolbox
 
 from gpsearch.errors import InputError
 from gpsearch.search.genome import CONSTANT, FIRST_FEATURE, Alphabet, Population, Shape
-from gpsearch.search.kernels.breeding import hold_tournaments, recombine
+from gpsearch.search.kernels.breeding import hold_tournaments, recombine, winning_places
 from gpsearch.search.kernels.chance import dice_from
 from gpsearch.search.kernels.grafting import Nursery
 from gpsearch.search.kernels.mutation import FREE_CHANGES, LINEAR_CHANGES, mutate_population
@@ -35,9 +35,8 @@ class Habitat(NamedTuple):
 def select(population: Population, habitat: Habitat, entrants: int) -> Population:
     """Tournaments; the winners are copies."""
     offspring = habitat.cradles[population.symbols is habitat.cradles[0].symbols]
-    hold_tournaments(
-        population.fitness(habitat.charge).argsort(), entrants, dice_from(habitat.rng), population, offspring
-    )
+    ranking = population.fitness(habitat.charge).argsort()
+    hold_tournaments(ranking, winning_places(entrants), dice_from(habitat.rng), population, offspring)
     return offspring
 
 

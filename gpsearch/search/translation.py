@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from gpsearch.rules.algebra import ONE, Terms, combine, simplify_expression, terms_of
 from gpsearch.rules.formula import Apply, Constant, Expression, Feature
 from gpsearch.search.genome import CONSTANT, FIRST_FEATURE, FIRST_UNARY, Population, Shape
-from gpsearch.search.kernels.expression import FIRST_CHILD, IS_TUNED, lay_out
+from gpsearch.search.kernels.expression import lay_out
+from gpsearch.search.kernels.workspace import FIRST_CHILD, IS_TUNED
 from gpsearch.search.scaling import Scaling
 from gpsearch.search.settings import EVOLVED_OPERATORS
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gpsearch.features.scanning import scan, tokenise
+from gpsearch.features.scanning import scan
 from gpsearch.features.tokens import split_by_pattern, split_chunk
 from gpsearch.features.words import is_content
 from tests.features import reference
@@ -27,6 +27,11 @@ PIECES = [
     "Dog",
     *',-.!" \n\xa0\u2028\x1c',
 ]
+
+
+def tokenise(text):
+    forms, tokens, _ = scan([text])
+    return [forms[form] for form in tokens.values]
 
 
 def norms(text):

@@ -1,5 +1,6 @@
 """Selection and Ferreira's recombinations, on a whole population."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,15 +13,26 @@ from gpsearch.search.kernels.jit import ZERO, inner, kernel
 ONE_POINT_RATE = 0.1
 TWO_POINT_RATE = 0.1
 GENE_RECOMBINATION_RATE = 0.3
+_QUANTILES = 1024
+
+
+@cache
+def winning_places(entrants: int) -> NDArray[np.float64]:
+    """Evenly spaced quantiles of a tournament winner's rank, as shares of the population."""
+    return 1 - ((np.arange(_QUANTILES) + 0.5) / _QUANTILES) ** (1 / entrants)
 
 
 @kernel
 def hold_tournaments(
-    ranking: NDArray[np.intp], entrants: int, dice: Dice, parents: Population, winners: Population
+    ranking: NDArray[np.intp],
+    places: NDArray[np.float64],
+    dice: Dice,
+    parents: Population,
+    winners: Population,
 ) -> None:
-    """`ranking` lists the parents, best first. A winner's rank is drawn directly, as the least of many."""
+    """`ranking` lists the parents, best first. A winner's rank is drawn from `winning_places`."""
     for place in range(len(winners.losses)):
-        rank = int(len(ranking) * (1 - (1 - uniform(dice)) ** (1 / entrants)))
+        rank = int(len(ranking) * places[below(dice, len(places))])
         _copy_individual(parents, ranking[rank], winners, place)
 
 
@@ -65,8 +77,9 @@ def keep_best_of_each_size(population: Population, best: Population) -> None:
 
 
 @kernel
-def restore_elite(best: Population, charge: float, population: Population) -> None:
-    """The fittest of `best` takes the population's first place."""
+def keep_elite(population: Population, best: Population, charge: float) -> None:
+    """Update `best`, and give the population's first place to the fittest of it."""
+    keep_best_of_each_size(population, best)
     elite = 0
     for size in range(len(best.losses)):
         if best.losses[size] + charge * size < best.losses[elite] + charge * elite:

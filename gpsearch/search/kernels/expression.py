@@ -19,11 +19,10 @@ from gpsearch.search.genome import (
 )
 from gpsearch.search.kernels.chance import scramble
 from gpsearch.search.kernels.jit import inner, kernel, vectorised
-from gpsearch.search.kernels.workspace import Row, Workspace
+from gpsearch.search.kernels.workspace import FIRST_CHILD, IS_TUNED, WEIGHT_COST, Row, Workspace
 
 Symbols = NDArray[np.int16]
 
-FIRST_CHILD, IS_TUNED, WEIGHT_COST = range(3)
 _ONE = np.float32(1)
 
 
@@ -82,15 +81,17 @@ def lay_out(symbols: Symbols, layout: NDArray[np.int64]) -> int:
 
 @inner
 def _describe_gene(
-    symbols: Symbols, constants: Row, leaf_sizes: NDArray[np.int64], layout: NDArray[np.int64]
+    population: Population, individual: int, gene: int, space: Workspace
 ) -> tuple[int, int, np.uint64]:
     """A weighted gene's printed size, its count of operators and constants, and a hash of it."""
-    size, intricacy, key = 0, 0, np.uint64(1)
-    for position in range(lay_out(symbols, layout) - 1, -1, -1):
+    symbols, constants = population.symbols[individual, gene], population.constants[individual, gene]
+    size, intricacy, key, layout = 0, 0, np.uint64(1), space.layouts[gene]
+    space.lengths[gene] = lay_out(symbols, layout)
+    for position in range(space.lengths[gene] - 1, -1, -1):
         symbol = symbols[position]
         bits = np.float32(constants[position]).view(np.uint32) if layout[IS_TUNED, position] else np.uint32(0)
         key = scramble(key + (np.uint64(bits) << np.uint64(16)) + np.uint64(symbol))
-        size += leaf_sizes[symbol - CONSTANT] if symbol >= CONSTANT else 1
+        size += space.leaf_sizes[symbol - CONSTANT] if symbol >= CONSTANT else 1
         intricacy += 1 if symbol < CONSTANT else layout[IS_TUNED, position]
         layout[WEIGHT_COST, position] = _weight_cost(symbols, position, layout)
     return size + layout[WEIGHT_COST, 0], intricacy, key
@@ -135,11 +136,7 @@ def list_terms(population: Population, individual: int, shape: int, space: Works
             if root > CONSTANT:
                 gene_size, intricacy, key = 1, 0, scramble(np.uint64(root))  # a centre joins the threshold
             else:
-                symbols, constants = (
-                    population.symbols[individual, gene],
-                    population.constants[individual, gene],
-                )
-                gene_size, intricacy, key = _describe_gene(symbols, constants, space.leaf_sizes, space.layout)
+                gene_size, intricacy, key = _describe_gene(population, individual, gene, space)
             place, repeats = 0, 0
             for term in range(count):
                 place += keys[comparison, term] < key
@@ -160,10 +157,11 @@ def list_terms(population: Population, individual: int, shape: int, space: Works
 
 
 @inner
-def compute_gene(symbols: Symbols, constants: Row, space: Workspace, out_row: int) -> None:
-    """Karva order puts operands after their operator, so reading backwards needs no stack."""
-    layout, values = space.layout, space.values
-    for position in range(lay_out(symbols, layout) - 1, -1, -1):
+def compute_gene(population: Population, individual: int, gene: int, space: Workspace, out_row: int) -> None:
+    """Of a listed term. Karva order puts operands after their operator, so going backwards needs no stack."""
+    symbols, constants = population.symbols[individual, gene], population.constants[individual, gene]
+    layout, values = space.layouts[gene], space.values
+    for position in range(space.lengths[gene] - 2, -1, -1):
         operator = symbols[position]
         if operator < CONSTANT:
             first = layout[FIRST_CHILD, position]
@@ -186,7 +184,5 @@ def compute_terms(population: Population, individual: int, shape: int, space: Wo
             row = population.symbols[individual, gene, 0] - CONSTANT
             if row < 0:
                 row = space.term_rows + gene
-                compute_gene(
-                    population.symbols[individual, gene], population.constants[individual, gene], space, row
-                )
+                compute_gene(population, individual, gene, space, row)
             terms.rows[comparison, term], terms.positions[comparison, term] = row, -1

@@ -6,18 +6,16 @@ import numpy as np
 
 from gpsearch.search.genome import CONSTANT, Population
 from gpsearch.search.kernels.expression import (
-    IS_TUNED,
     comparison_count,
     compute_gene,
     compute_terms,
-    lay_out,
     list_terms,
 )
 from gpsearch.search.kernels.jit import NO, YES, ZERO, inner, kernel, vectorised
 from gpsearch.search.kernels.loss import INTRICACY_CHARGE, calibrate, penalised, shrinkage_at, total_loss
 from gpsearch.search.kernels.regression import anchor_at_margins, compute_margins
 from gpsearch.search.kernels.scoring import load_weights, weigh_terms
-from gpsearch.search.kernels.workspace import MOST_TUNED_CONSTANTS, Row, Workspace
+from gpsearch.search.kernels.workspace import IS_TUNED, MOST_TUNED_CONSTANTS, Row, Workspace
 
 _BACKTRACKS = 6
 _NUDGE = 0.01
@@ -119,13 +117,13 @@ def _add_slopes(population: Population, individual: int, comparison: int, space:
     for term in range(gene_terms):
         gene = terms.genes[comparison, term]
         symbols, constants = population.symbols[individual, gene], population.constants[individual, gene]
-        for position in range(lay_out(symbols, space.layout) if symbols[0] < CONSTANT else 0):
+        for position in range(space.lengths[gene] if symbols[0] < CONSTANT else 0):
             slope = terms.counts[comparison]
-            if space.layout[IS_TUNED, position] and slope - gene_terms < MOST_TUNED_CONSTANTS:
+            if space.layouts[gene, IS_TUNED, position] and slope - gene_terms < MOST_TUNED_CONSTANTS:
                 row, value = first_row + slope - gene_terms, constants[position]
                 nudge = _NUDGE * (abs(value) + 0.1)
                 constants[position] = value + nudge
-                compute_gene(symbols, constants, space, row)
+                compute_gene(population, individual, gene, space, row)
                 constants[position] = value
                 _difference(
                     space.values[row], space.values[terms.rows[comparison, term]], np.float32(1 / nudge)

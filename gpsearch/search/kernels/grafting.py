@@ -24,12 +24,13 @@ class Nursery(NamedTuple):
     children: NDArray[np.int64]
     """[node, operand]"""
     queue: NDArray[np.int64]
+    candidates: NDArray[np.int64]
+    """The genes that an edit may pick from."""
 
 
-def new_nursery(length: int) -> Nursery:
-    return Nursery(
-        silent_population(1, 3, length // 2), np.zeros((3 * length, 2), np.int64), np.zeros(length, np.int64)
-    )
+def new_nursery(genes: int, length: int) -> Nursery:
+    scratch = (np.zeros(shape, np.int64) for shape in ((3 * length, 2), length, genes))
+    return Nursery(silent_population(1, 3, length // 2), *scratch)
 
 
 @inner

@@ -10,6 +10,7 @@ from gpsearch.search.kernels.workspace import Row
 
 CERTAIN = 7.0
 """The margin, in logits, from which a right answer costs nothing."""
+LOSS_UNIT, SLOPE_UNIT, CURVATURE_UNIT = CERTAIN / 10, 0.5, 2 / CERTAIN
 SHRINKAGE = 5.0
 SMALL_VARIANCE = 0.1
 MEAN_SHARE = 0.01
@@ -35,22 +36,26 @@ def chance_of(logits: NDArray[np.floating]) -> NDArray[np.float64]:
 @vectorised
 def pair_loss(agreement: np.float32) -> tuple[np.float32, np.float32, np.float32]:
     """The loss of a margin times its label's sign; minus its slope, which is the chance of the wrong label;
-    and its curvature.
+    and its curvature. Each is in its own unit, which spares the loops over pairs some multiplications.
 
     It is a polynomial twin of log(1 + exp(-agreement)), which costs several times as much in SIMD.
     """
-    distance = abs(agreement)
-    nearness = f32(1) - distance * f32(1 / CERTAIN)
+    nearness = f32(1) - abs(agreement) * f32(1 / CERTAIN)
     nearness = f32(0) if nearness < f32(0) else nearness
     square = nearness * nearness
-    doubt = f32(0.5) * square * square
-    loss = doubt * nearness * f32(CERTAIN / 5) + f32(0.5) * (distance - agreement)
-    return loss, doubt if agreement > f32(0) else f32(1) - doubt, square * nearness * f32(2 / CERTAIN)
+    doubt, is_right = square * square, agreement > f32(0)
+    loss = doubt * nearness
+    return (
+        loss if is_right else loss - agreement * f32(1 / LOSS_UNIT),
+        doubt if is_right else f32(2) - doubt,
+        square * nearness,
+    )
 
 
 @inner
 def _without_padding(loss: np.float32, padding: int) -> float:
-    return max(float(loss) - padding * float(pair_loss(f32(0))[0]), 0.0)
+    """A margin of 0 adds one unit to the loss, and one to the curvature."""
+    return LOSS_UNIT * max(float(loss) - padding, 0.0)
 
 
 @vectorised
@@ -78,11 +83,11 @@ def _loss_sums(margins: Row, signs: Row, pairs: int) -> tuple[float, float, floa
     padding = len(margins) - pairs
     return (
         _without_padding(loss, padding),
-        float(by_scale),
-        float(by_offset),
-        float(scale_scale),
-        float(scale_offset),
-        max(float(offset_offset) - padding * 2 / CERTAIN, 1e-6),
+        SLOPE_UNIT * float(by_scale),
+        SLOPE_UNIT * float(by_offset),
+        CURVATURE_UNIT * float(scale_scale),
+        CURVATURE_UNIT * float(scale_offset),
+        max(CURVATURE_UNIT * (float(offset_offset) - padding), 1e-6),
     )
 
 
@@ -93,13 +98,13 @@ def penalised(loss: float, heft: float, pairs: int) -> float:
     That is a heavy-tailed prior: weak terms are shrunk hard, strong ones hardly, and splitting a term in two
     gains nothing. The penalty is mostly a share of the loss, so on clean labels the margin can grow sharp.
     """
-    return loss + (SHRINKAGE * loss / pairs + _LEAST_SHRINKAGE) * heft
+    return loss + (loss * (SHRINKAGE / pairs) + _LEAST_SHRINKAGE) * heft
 
 
 @inner
 def shrinkage_at(loss: float, heft: float, pairs: int) -> float:
     """The plain loss that a unit of heft is worth at this point."""
-    return (SHRINKAGE * loss / pairs + _LEAST_SHRINKAGE) / (1 + SHRINKAGE * heft / pairs)
+    return (loss * (SHRINKAGE / pairs) + _LEAST_SHRINKAGE) / (1 + heft * (SHRINKAGE / pairs))
 
 
 @inner
@@ -111,10 +116,10 @@ def calibrate(
     shrink = shrinkage_at(loss, heft, pairs) * heft_slope
     slope, curvature = by_scale + shrink, scale_scale + shrink + 1e-6
     determinant = max(curvature * offset_offset - scale_offset**2, 1e-12)
-    growth = (scale_offset * by_offset - offset_offset * slope) / determinant
-    offset = (scale_offset * slope - curvature * by_offset) / determinant
-    trust = 1 / max(1.0, abs(growth) / _LARGEST_SCALE_STEP, abs(offset) / _LARGEST_OFFSET_STEP)
-    growth, offset = growth * trust, offset * trust
+    growth = scale_offset * by_offset - offset_offset * slope
+    offset = scale_offset * slope - curvature * by_offset
+    reach = max(abs(growth) * (1 / _LARGEST_SCALE_STEP), abs(offset) * (1 / _LARGEST_OFFSET_STEP))
+    growth, offset = growth / max(determinant, reach), offset / max(determinant, reach)
     bend = scale_scale * growth**2 + 2 * scale_offset * growth * offset + offset_offset * offset**2
     change = by_scale * growth + by_offset * offset + bend / 2
     if abs(change) < _FORESEEABLE_SHARE * loss:

@@ -56,7 +56,7 @@ def mutate_population(
             change = changes[below(dice, len(changes))]
             if change in (Change.NEW_TERM.value, Change.GRAFT.value, Change.MERGE.value):
                 if room < 2:  # an oversized child would be thrown away
-                    chromosome[_pick_gene(chromosome, dice, YES), 0] = CONSTANT
+                    chromosome[_pick_gene(chromosome, nursery, dice, YES), 0] = CONSTANT
                 room -= 2
             is_new |= _apply(change, population, individual, alphabet, dice, nursery)
 
@@ -77,7 +77,7 @@ def _apply(
 ) -> bool:
     """Make one change; return whether it can have given a formula that is worth computing."""
     chromosome, spare = population.symbols[individual], nursery.genes
-    gene = _pick_gene(chromosome, dice, change != Change.NEW_TERM.value)
+    gene = _pick_gene(chromosome, nursery, dice, change != Change.NEW_TERM.value)
     symbols, constants = chromosome[gene], population.constants[individual, gene]
     head, expressed = len(symbols) // 2, expressed_length(symbols)
     if change == Change.POINT.value:
@@ -115,7 +115,7 @@ def _apply(
         return expressed > 1
     to_root, donor = change == Change.RIS_TRANSPOSITION.value, gene
     if change in (Change.IS_TRANSPOSITION.value, Change.MERGE.value):
-        donor = _pick_gene(chromosome, dice, YES)
+        donor = _pick_gene(chromosome, nursery, dice, YES)
     copy_gene(population, individual, donor, spare, ZERO, ONE)
     if to_root or change == Change.IS_TRANSPOSITION.value:
         transpose(spare.symbols[0, 1], spare.constants[0, 1], symbols, constants, to_root, dice)
@@ -127,16 +127,13 @@ def _apply(
 
 
 @inner
-def _pick_gene(chromosome: Symbols, dice: Dice, expressed: bool) -> int:
-    """An expressed gene or a silent one, as asked; the first where there is none. It does not branch."""
-    count = 0
+def _pick_gene(chromosome: Symbols, nursery: Nursery, dice: Dice, expressed: bool) -> int:
+    """An expressed gene or a silent one, as asked; the last where there is none. It does not branch."""
+    count, candidates = np.uint64(0), nursery.candidates
     for gene in range(len(chromosome)):
-        count += (chromosome[gene, 0] != CONSTANT) == expressed
-    remaining, picked = below(dice, count), 0
-    for gene in range(len(chromosome)):
-        remaining -= (chromosome[gene, 0] != CONSTANT) == expressed
-        picked += remaining >= 0
-    return picked if count else 0
+        candidates[count] = gene
+        count += np.uint64((chromosome[gene, 0] != CONSTANT) == expressed)
+    return int(candidates[below(dice, int(np.int64(count)))])
 
 
 @inner

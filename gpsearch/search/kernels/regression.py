@@ -13,7 +13,7 @@ from gpsearch.search.genome import Shape
 from gpsearch.search.kernels.chance import scramble
 from gpsearch.search.kernels.expression import comparison_count
 from gpsearch.search.kernels.jit import inner, vectorised
-from gpsearch.search.kernels.loss import MEAN_SHARE, SMALL_VARIANCE, pair_loss
+from gpsearch.search.kernels.loss import CURVATURE_UNIT, MEAN_SHARE, SLOPE_UNIT, SMALL_VARIANCE, pair_loss
 from gpsearch.search.kernels.workspace import MOMENTS, Memo, Row, Workspace
 
 MEAN, VARIANCE, CURVED_SUM, CURVED_SQUARE, PULL = range(MOMENTS)
@@ -37,6 +37,7 @@ def _anchor_comparison(space: Workspace, comparison: int, own: Row) -> None:
     total_curvature = total_pull = f32(0)
     for i in range(len(margins)):
         _, wrong, curvature = pair_loss(signs[i] * margins[i])
+        wrong, curvature = wrong * f32(SLOPE_UNIT), curvature * f32(CURVATURE_UNIT)
         decides = own[i] == margins[i]
         # The floors keep the step finite where the loss is straight, or the other comparison decides.
         floor = (f32(0.1) * wrong + f32(1e-3)) / (f32(1) + own[i] * own[i])
@@ -60,17 +61,19 @@ def anchor_at_margins(space: Workspace, shape: int) -> None:
 
 
 @vectorised
-def _measure(values: Row, curvatures: Row, pulls: Row, pairs: int, out: NDArray[np.float64]) -> None:
+def _measure(values: Row, space: Workspace, comparison: int, for_fit: bool, out: NDArray[np.float64]) -> None:
+    curvatures, pulls, share = space.curvatures[comparison], space.pulls[comparison], 1 / space.pairs
     total = square = curved = curved_square = pull = f32(0)
     for i in range(len(values)):
         value = values[i]
         total += value
         square += value * value
-        curved += curvatures[i] * value
-        curved_square += curvatures[i] * value * value
-        pull += pulls[i] * value
-    out[MEAN] = total / pairs
-    out[VARIANCE] = square / pairs - (1 - MEAN_SHARE) * out[MEAN] ** 2
+        if for_fit:
+            curved += curvatures[i] * value
+            curved_square += curvatures[i] * value * value
+            pull += pulls[i] * value
+    out[MEAN] = total * share
+    out[VARIANCE] = square * share - (1 - MEAN_SHARE) * out[MEAN] ** 2
     out[CURVED_SUM], out[CURVED_SQUARE], out[PULL] = curved, curved_square, pull
 
 
@@ -83,17 +86,15 @@ def _product(a: Row, b: Row, weights: Row) -> float:
 
 
 @inner
-def measure_terms(space: Workspace, comparison: int, remember: bool) -> bool:
+def measure_terms(space: Workspace, comparison: int, for_fit: bool, remember: bool) -> bool:
     """Fill in `space.moments`. False where a gene overflows, or is constant as far as float32 can tell."""
     terms, memo, moments = space.terms, space.moment_memo, space.moments
     for term in range(terms.counts[comparison]):
-        key = terms.keys[comparison, term] + np.uint64(comparison)
+        key = terms.keys[comparison, term] + np.uint64(1 + comparison if for_fit else 0)
         slot = slot_of(memo, key)
         if not (remember and memo.keys[slot] == key):
             values = space.values[terms.rows[comparison, term]]
-            _measure(
-                values, space.curvatures[comparison], space.pulls[comparison], space.pairs, memo.values[slot]
-            )
+            _measure(values, space, comparison, for_fit, memo.values[slot])
             memo.keys[slot] = key if remember else np.uint64(0)
         for moment in range(MOMENTS):
             moments[term, moment] = memo.values[slot, moment]
@@ -191,15 +192,17 @@ def _add_terms(space: Workspace, comparison: int, out: Row) -> None:
     """Three terms a pass, since the loop is bound by loads and stores."""
     values, rows, solution = space.values, space.terms.rows[comparison], space.terms.solution[comparison]
     count = space.terms.counts[comparison]
-    a, b, offset, weight = values[0], values[rows[0]], f32(solution[count]), f32(solution[0])
-    for i in range(len(out)):
-        out[i] = offset * a[i] + weight * b[i]
-    for term in range(1, count, 3):
+    present, offset = values[0], f32(solution[count])
+    for term in range(0, count, 3):
         second, third = min(term + 1, count - 1), min(term + 2, count - 1)
         a, b, c = values[rows[term]], values[rows[second]], values[rows[third]]
         a_weight = f32(solution[term])
         b_weight = f32(solution[second] if second > term else 0.0)
         c_weight = f32(solution[third] if third > second else 0.0)
+        if term == 0:
+            for i in range(len(out)):
+                out[i] = offset * present[i] + a_weight * a[i] + b_weight * b[i] + c_weight * c[i]
+            continue
         for i in range(len(out)):
             out[i] += a_weight * a[i] + b_weight * b[i] + c_weight * c[i]
 
@@ -223,8 +226,8 @@ def heft_of(space: Workspace, comparison: int) -> tuple[float, float]:
     """The heft that `loss.penalised` takes, and its slope along the margin's scale."""
     product, slope = 1.0, 0.0
     for term in range(space.terms.counts[comparison]):
-        factor = (
-            1 + space.terms.solution[comparison, term] ** 2 * space.moments[term, VARIANCE] / SMALL_VARIANCE
+        factor = 1 + space.terms.solution[comparison, term] ** 2 * space.moments[term, VARIANCE] * (
+            1 / SMALL_VARIANCE
         )
         product *= factor
         slope += 2 - 2 / factor

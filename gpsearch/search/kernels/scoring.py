@@ -69,7 +69,7 @@ def weigh_terms(space: Workspace, shape: int, fit_weights: bool, in_population: 
     """
     heft = slope = 0.0
     for comparison in range(comparison_count(shape)):
-        if not measure_terms(space, comparison, in_population):
+        if not measure_terms(space, comparison, fit_weights, in_population):
             return math.inf, 0.0
         if fit_weights:
             fit_terms(space, comparison, in_population)

@@ -14,6 +14,8 @@ LANES = 64
 MOST_TUNED_CONSTANTS = 12
 """For each comparison, the constants inside genes that one numeric fit moves."""
 MOMENTS = 5
+FIRST_CHILD, IS_TUNED, WEIGHT_COST = range(3)
+"""The rows of a gene's layout."""
 _MEMO_SLOTS = 1 << 13
 
 
@@ -63,8 +65,10 @@ class Workspace(NamedTuple):
     """[comparison, 4]: sums of the above, and how hard to shrink; `regression.py` names the columns."""
     shrinkage: NDArray[np.float64]
     """Of the formula last expressed: `loss.shrinkage_at` it, and its heft for each term."""
-    layout: NDArray[np.int64]
-    """[3, position] of the gene in hand; `expression.py` names the rows."""
+    layouts: NDArray[np.int64]
+    """[gene, 3, position], of the listed terms that have an operator."""
+    lengths: NDArray[np.int64]
+    """[gene]: how much of each of those is expressed."""
     terms: Terms
     gram: NDArray[np.float64]
     """The normal equations, with the right-hand side as their last row."""
@@ -109,7 +113,8 @@ def new_workspace(
         pulls=_padded(2, pairs),
         anchor=np.zeros((2, 4)),
         shrinkage=np.ones(2),
-        layout=np.zeros((3, length), np.int64),
+        layouts=np.zeros((genes, 3, length), np.int64),
+        lengths=np.zeros(genes, np.int64),
         terms=Terms(
             counts=np.zeros(2, np.int64),
             genes=per_term(np.int64),

@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 
 from gpsearch.search.genome import CONSTANT, FIRST_FEATURE, Alphabet, silent_population
-from gpsearch.search.kernels.breeding import hold_tournaments, keep_best_of_each_size, recombine
+from gpsearch.search.kernels.breeding import (
+    hold_tournaments,
+    keep_best_of_each_size,
+    recombine,
+    winning_places,
+)
 from gpsearch.search.kernels.chance import dice_from
 from gpsearch.search.kernels.grafting import new_nursery
 from gpsearch.search.kernels.mutation import Change, lottery, mutate_population, randomise
@@ -29,7 +34,9 @@ def test_every_change_alters_chromosomes_and_keeps_operators_out_of_tails(change
     # Some changes do not make a new formula, so a point mutation has to end the series.
     changes = lottery({change: 20} | {Change.POINT: 1})
     for seed in range(20):
-        mutate_population(population, ALPHABET, changes, 1000, dice(seed), new_nursery(2 * HEAD + 1))
+        mutate_population(
+            population, ALPHABET, changes, 1000, dice(seed), new_nursery(*population.symbols.shape[1:])
+        )
     assert (population.symbols[:, :, HEAD:] >= CONSTANT).all()
     assert population.symbols.min() >= 0 and population.symbols.max() < FIRST_FEATURE + 4
     assert (population.symbols != before.symbols).any()
@@ -50,7 +57,7 @@ def test_recombination_only_trades_symbols_between_mates_at_the_same_place():
 def test_tournaments_are_won_as_often_as_their_odds_say():
     parents, winners = silent_population(4, 2, 1), silent_population(20_000, 2, 1)
     parents.losses[:] = [3, 0, 2, 1]
-    hold_tournaments(parents.losses.argsort(), 2, dice(), parents, winners)
+    hold_tournaments(parents.losses.argsort(), winning_places(2), dice(), parents, winners)
     assert np.bincount(winners.losses.astype(int)) / 20_000 == pytest.approx(
         np.array([7, 5, 3, 1]) / 16, abs=0.01
     )

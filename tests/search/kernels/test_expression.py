@@ -60,7 +60,14 @@ def test_random_chromosomes_compute_what_they_print_at_no_more_than_their_size(s
     alphabet = Alphabet(np.arange(len(EVOLVED_OPERATORS), dtype=np.int16), 5)
     randomise(population, alphabet, dice_from(rng))
     for _ in range(8):
-        mutate_population(population, alphabet, FREE_CHANGES, 200, dice_from(rng), new_nursery(15))
+        mutate_population(
+            population,
+            alphabet,
+            FREE_CHANGES,
+            200,
+            dice_from(rng),
+            new_nursery(*population.symbols.shape[1:]),
+        )
     problem.anchor_at(task.silent(0), shape)
     problem.score(population, shape, 200, fit_weights=True)
     population = population.take(np.flatnonzero(np.isfinite(population.losses)))
