@@ -10,7 +10,7 @@ import numpy as np
 from gpsearch.errors import InputError
 from gpsearch.reading.numbers import is_number
 from gpsearch.reading.options import ReadOptions
-from gpsearch.reading.roles import find_roles, is_unnamed, names_a_role
+from gpsearch.reading.roles import ID_NAMES, SURE_NAMES, find_roles, folded, is_unnamed, names_a_role
 from gpsearch.reading.sheet import Cells, Sheet, listed, shown, texts_of
 from gpsearch.tables.settings_file import STAMP
 from gpsearch.tables.spreadsheet import unguarded
@@ -46,6 +46,12 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout:
     if words:
         logging.getLogger("gpsearch").warning(
             "%s: %s holds text, so it is no feature.", sheet.source, listed(words)
+        )
+    # Files are often sorted by label, so a second id gives the answer away, as a second label does.
+    if spare := [name for name in features if name not in words and folded(name) in ID_NAMES + SURE_NAMES]:
+        logging.getLogger("gpsearch").warning(
+            f"{sheet.source}: {listed(spare)} is named like an id or a label, but is read as a feature."
+            f" If it is none, start its name with '{META_PREFIX}'."
         )
     return Layout(roles.id, label, features, {name: features.pop(name) for name in words} | meta)
 

@@ -216,3 +216,11 @@ def test_three_way_joined_to_two_way_folds_with_a_warning(caplog):
 def test_unlike_tables_are_not_joined(other, message):
     with pytest.raises(InputError, match=message):
         concatenate([TABLE, other])
+
+
+@pytest.mark.parametrize(("header", "spare"), [("id,label,idx,a", "idx"), ("id,gold_label,label,a", "label")])
+def test_a_second_id_or_label_does_not_become_a_feature_silently(tmp_path, caplog, header, spare):
+    path = tmp_path / "t.csv"
+    path.write_text(f"{header}\n7,yes,0,0.5\n8,no,1,0.25\n")
+    assert read_table(path).names == (spare, "a")
+    assert f"'{spare}' is named like an id or a label" in caplog.text
