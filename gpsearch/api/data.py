@@ -97,8 +97,11 @@ class Dataset:
             return self._compute(self.data, names, self.settings_for(recorded, owner))
         return self.data if self.data.names == names else self.data.with_features(names)
 
-    def tables_for(self, rules: Sequence[Rule]) -> list[Table]:
-        """A table for each rule. Rules with equal settings share one, of just the features that they use."""
+    def tables_for(self, rules: Sequence[Rule], by: str | None = None) -> list[Table]:
+        """A table for each rule. Rules with equal settings share one, of just the features that they use.
+
+        Where a breakdown is `by` one of our features, the first table has that too.
+        """
         for rule in rules:
             self._require(features_of(rule), rule.settings, f"the rule {rule.name}")
         if isinstance(self.data, Table):
@@ -107,6 +110,8 @@ class Dataset:
         needed: dict[FeatureSettings, dict[str, None]] = {settings: {} for settings in chosen}
         for rule, settings in zip(rules, chosen, strict=True):
             needed[settings] |= dict.fromkeys(features_of(rule))
+        if by in DESCRIPTIONS and by not in self.data.columns:
+            needed[chosen[0]][by] = None
         tables = {
             settings: self._compute(self.data, list(names), settings) for settings, names in needed.items()
         }

@@ -21,7 +21,7 @@ from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import features_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Explanation:
     rule: Rule
     verdict: str
@@ -47,7 +47,7 @@ class Explanation:
             "uncovered": self.uncovered,
         }
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return "\n".join(self._lines())
 
     def _lines(self) -> Iterator[str]:

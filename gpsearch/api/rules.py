@@ -163,12 +163,13 @@ def _stored(path: Path) -> Rule:
                 f"{path} has no {_RULE_FILE}: it is no run folder, or its run has saved nothing yet."
             )
         return storage.load_rule(path / _RULE_FILE)
-    if path.suffix != ".txt":
+    # Either export may be saved under any name, and no formula starts with a brace.
+    if path.suffix == ".json" or (content := path.read_bytes()).lstrip().startswith(b"{"):
         return storage.load_rule(path)
     try:
-        return parse_rule(path.read_text(encoding="utf-8"))
+        return parse_rule(content.decode("utf-8-sig"))
     except ValueError as error:
-        raise InputError(f"{path}: {error}") from error
+        raise InputError(f"{path} holds no rule, as JSON or as a formula. {error}") from error
 
 
 def _from_front(run: Path, size: int) -> Rule:

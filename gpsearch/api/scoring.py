@@ -53,7 +53,7 @@ def score(
     sources = listed_rules(rules) or [*BUILT_IN, *([] if train is None else ["cosine"])]
     loaded = load_rules(sources, None if train is None else Dataset(train, options, settings, jobs), ways)
     warn_of_idle_training(sources, train)
-    return compare(loaded, Dataset(data, options, settings, jobs).tables_for(loaded), ways, by)
+    return compare(loaded, Dataset(data, options, settings, jobs).tables_for(loaded, by), ways, by)
 
 
 def predict(

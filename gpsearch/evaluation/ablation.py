@@ -22,7 +22,7 @@ class System:
     rel_rec: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Ablation:
     rule: Rule
     source: str
@@ -50,7 +50,7 @@ class Ablation:
             ],
         }
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         header = ["", "Components", "Precision", "RelPrec", "Recall", "RelRec", "F1", "Accuracy"]
         lines = [
             wrapped(f"{self.source}: {self.pairs:,} pairs"),

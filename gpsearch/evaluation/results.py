@@ -88,7 +88,7 @@ class Contest:
     test: PairedTest
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Scores:
     source: str
     pairs: int
@@ -116,7 +116,7 @@ class Scores:
             ],
         }
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         from gpsearch.evaluation.text import scores_text  # It takes Scores, so it is imported on use.
 
         return scores_text(self)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Pairs:
     """Parallel lists, in file order."""
 
@@ -20,3 +20,7 @@ class Pairs:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def __repr__(self) -> str:
+        """A notebook would otherwise print the whole corpus."""
+        return f"<{len(self):,} pairs of {self.source}>"

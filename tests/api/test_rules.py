@@ -13,10 +13,17 @@ def recording(formula, **settings):
     return replace(gpsearch.load_rule(formula), settings=FeatureSettings(**settings).to_json())
 
 
-@pytest.mark.parametrize(("target", "file"), [("json", "rule.json"), ("text", "rule.txt")])
+@pytest.mark.parametrize(
+    ("target", "file"), [("json", "rule.json"), ("text", "rule.txt"), ("json", "rule.txt"), (None, "my.rule")]
+)
 def test_an_exported_rule_loads_again(tmp_path, target, file):
     gpsearch.export("dirrel-3", target, tmp_path / file)
     assert str(gpsearch.load_rule(tmp_path / file)) == "rel_t < 0.4527 * rel_h^3"
+
+
+def test_data_given_as_the_rule_is_not_called_damaged(pairs):
+    with pytest.raises(InputError, match=r"pairs\.csv holds no rule"):
+        gpsearch.predict(pairs, "dirrel-2")
 
 
 def test_a_formula_longer_than_any_file_name_is_a_formula():
@@ -170,3 +177,22 @@ def test_a_column_that_a_feature_hides_is_reported(caplog):
 def test_labels_under_another_name_get_the_option_that_finds_them():
     with pytest.raises(InputError, match="--label-column"):
         gpsearch.score({"a": [1, 2], "target": [True, False]}, "a > 1")
+
+
+def test_pairs_break_down_by_a_feature_that_no_rule_uses(pairs):
+    table = gpsearch.compute_features(pairs, features="rel_h,cos_word")
+    direct, tabled = (gpsearch.score(data, "rel_h > 0.5", by="cos_word") for data in (pairs, table))
+    assert direct.to_json() == tabled.to_json()
+
+
+def test_a_notebook_shows_results_as_the_commands_print_them(pairs):
+    results = [
+        gpsearch.score(pairs),
+        gpsearch.ablate(pairs),
+        gpsearch.explain("dirrel-4", "A dog.", "A cat."),
+    ]
+    assert list(map(repr, results)) == list(map(str, results))
+
+
+def test_a_notebook_does_not_list_every_pair(pairs):
+    assert repr(gpsearch.read(pairs)) == f"<120 pairs of {pairs}>"
