@@ -12,11 +12,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.tables.model import TEXT_HASH, Table
+
 OUTER_FOLDS = 5
 INNER_FOLDS = 4
 WHOLE = -1
 """The scope that leaves no fold out."""
 LEAST_GROUPS = 3 * OUTER_FOLDS
+_RARE_COINCIDENCE = 0.01
 
 Rows = NDArray[np.intp]
 
@@ -39,6 +42,35 @@ def role_of(island: int) -> Role:
         fold, place = divmod(island - 1, 3)
         return Role(fold, place != 1)
     return Role(island % OUTER_FOLDS, True)
+
+
+def groups_of(table: Table) -> Rows:
+    """Pairs that share a text share a number. Where the text is not known, copies of a row do."""
+    texts = table.meta.get(TEXT_HASH, [""] * len(table))
+    originals = range(len(table)) if all(texts) else _originals(table.values).tolist()
+    numbers: dict[object, int] = {}
+    return np.array(
+        [numbers.setdefault(text or row, len(numbers)) for row, text in zip(originals, texts, strict=True)]
+    )
+
+
+def _originals(values: NDArray[np.float64]) -> Rows:
+    """For each row, the first that it is a copy of, or itself.
+
+    Equal rows are no copies where chance explains them, as with a few flags, or where they are a large part
+    of the table, as rows of zeros can be. New data will hold those rows too.
+    """
+    rows, seen = np.arange(len(values)), dict[int, int]()
+    firsts = np.array([seen.setdefault(hash(row.tobytes()), place) for place, row in enumerate(values)])
+    if len(seen) == len(rows):
+        return rows
+    by_chance = np.full(len(rows), float(len(rows)))
+    for column in values.T:
+        _, places, counts = np.unique(column, return_inverse=True, return_counts=True)
+        by_chance *= counts[places] / len(rows)
+    equals = np.bincount(firsts)[firsts]
+    is_copy = (by_chance < _RARE_COINCIDENCE * equals) & (equals * LEAST_GROUPS <= len(rows))
+    return np.where(is_copy, firsts, rows)
 
 
 def can_resample(groups: Rows, classes: NDArray[np.int8]) -> bool:

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from gpsearch.errors import InputError
 from gpsearch.labels import ENTAILMENT
-from gpsearch.search.folds import INNER_FOLDS, OUTER_FOLDS, Role, Rows, at_most, can_resample, deal
+from gpsearch.search.folds import INNER_FOLDS, OUTER_FOLDS, Role, Rows, at_most, can_resample, deal, groups_of
 from gpsearch.search.genome import MOST_FEATURES, Population, Shape, silent_population
 from gpsearch.search.problem import Problem
 from gpsearch.search.scaling import Scaling, scaling_for, without_outliers
 from gpsearch.search.settings import DEFAULT_MAX_SIZE, SMALLEST_CONDITION, SearchSettings
 from gpsearch.search.starts import encode_starts
 from gpsearch.search.translation import Vocabulary
-from gpsearch.tables.model import TEXT_HASH, Table
+from gpsearch.tables.model import Table
 
 HEAD_LENGTH = 7
 _LARGEST_CLAUSE_SHARE = 0.7
@@ -102,7 +102,7 @@ def new_task(table: Table, settings: SearchSettings) -> Task:
         classes[table.labels == label] = place
     vocabulary, columns = _scaled_columns(table)
     max_size, max_clause_size = _size_limits(settings, len(labels))
-    groups = _groups_of(table)
+    groups = groups_of(table)
     resampled = can_resample(groups, classes)
     genes = 2 * max(2, max_clause_size // 4)
     return Task(
@@ -129,13 +129,6 @@ def _labels_of(table: Table) -> tuple[str, ...]:
         raise InputError(f"{table.source} has {len(present)} classes. A search takes two or three.")
     positive = ENTAILMENT if ENTAILMENT in present else present[-1]
     return (positive, *(label for label in present if label != positive))
-
-
-def _groups_of(table: Table) -> Rows:
-    """Pairs that share a text share a number. A pair whose text is not known stands alone."""
-    numbers: dict[object, int] = {}
-    texts = table.meta.get(TEXT_HASH, [""] * len(table))
-    return np.array([numbers.setdefault(text or row, len(numbers)) for row, text in enumerate(texts)])
 
 
 def _scaled_columns(table: Table) -> tuple[Vocabulary, NDArray[np.float32]]:

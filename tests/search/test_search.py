@@ -118,6 +118,7 @@ def test_the_estimate_sees_through_labels_that_only_follow_the_text(make_table):
     rng = np.random.default_rng(0)
     texts = np.repeat(np.arange(40), 15)
     columns = {f"f{column}": rng.random(40)[texts] for column in range(30)}
+    columns["f0"] += 1e-6 * rng.random(len(texts))  # copies of a row would stay together anyway
     labels = np.where(texts % 2, "entailment", "not_entailment")
     table = make_table(
         columns, labels, {"text_hash": np.array([f"{text:016x}" for text in texts], dtype=object)}
