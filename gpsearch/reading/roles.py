@@ -16,6 +16,7 @@ ID_NAMES = ("id", "pairid", "idx", "uid", "index")
 
 SURE_NAMES = ("id", "label", "goldlabel")
 """Those that no feature would have."""
+NO_FEATURE_NAMES = ID_NAMES + SURE_NAMES
 
 _FIXED_LAYOUTS = ({"t", "h"}, {"metasettings"})
 """What marks RTE's XML, and our own tables."""

@@ -13,7 +13,7 @@ from gpsearch.labels import NO_LABEL, NOT_ENTAILMENT, fold_to_two_way, ways_of
 from gpsearch.reading.formats import open_sheet
 from gpsearch.reading.numbers import NumberReader
 from gpsearch.reading.options import DEFAULT_OPTIONS, ReadOptions
-from gpsearch.reading.roles import LABEL_NAMES, SURE_NAMES, folded, is_unnamed
+from gpsearch.reading.roles import LABEL_NAMES, NO_FEATURE_NAMES, folded, is_unnamed
 from gpsearch.reading.sheet import listed
 from gpsearch.tables.layout import META_PREFIX, is_meta
 from gpsearch.tables.model import Table
@@ -101,7 +101,7 @@ def concatenate(tables: Sequence[Table]) -> Table:
 
 def _check_feature_names(table: Table) -> None:
     for name in table.names:
-        if folded(name) in SURE_NAMES or is_meta(name) or is_unnamed(name):
+        if folded(name) in NO_FEATURE_NAMES or is_meta(name) or is_unnamed(name):
             raise InputError(
                 f"{table.source}: a saved table cannot have a feature called '{name}'. Rename it."
             )

@@ -10,7 +10,7 @@ import numpy as np
 from gpsearch.errors import InputError
 from gpsearch.reading.numbers import is_number
 from gpsearch.reading.options import ReadOptions
-from gpsearch.reading.roles import ID_NAMES, SURE_NAMES, find_roles, folded, is_unnamed, names_a_role
+from gpsearch.reading.roles import NO_FEATURE_NAMES, find_roles, folded, is_unnamed, names_a_role
 from gpsearch.reading.sheet import Cells, Sheet, listed, shown, texts_of
 from gpsearch.tables.settings_file import STAMP
 from gpsearch.tables.spreadsheet import unguarded
@@ -41,19 +41,20 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout:
     meta = {_meta_name(names[it]): it for it in rest if is_meta(names[it])}
     features = {names[column]: column for column in rest if not is_meta(names[column])}
     words = [name for name, column in features.items() if _holds_words(_sample(sheet, column))]
-    if len(words) == len(features) or (len(words) > 1 and STAMP not in meta):
+    # Files are often sorted by label, so a second id gives the answer away, as a second label does.
+    spare = [name for name in features if name not in words and folded(name) in NO_FEATURE_NAMES]
+    if len(words + spare) == len(features) or (len(words) > 1 and STAMP not in meta):
         raise InputError(_neither(sheet, words))
     if words:
         logging.getLogger("gpsearch").warning(
             "%s: %s holds text, so it is no feature.", sheet.source, listed(words)
         )
-    # Files are often sorted by label, so a second id gives the answer away, as a second label does.
-    if spare := [name for name in features if name not in words and folded(name) in ID_NAMES + SURE_NAMES]:
+    if spare:
         logging.getLogger("gpsearch").warning(
-            f"{sheet.source}: {listed(spare)} is named like an id or a label, but is read as a feature."
-            f" If it is none, start its name with '{META_PREFIX}'."
+            f"{sheet.source}: {listed(spare)} is named like an id or a label, so it is no feature."
+            " If it is one, rename it."
         )
-    return Layout(roles.id, label, features, {name: features.pop(name) for name in words} | meta)
+    return Layout(roles.id, label, features, {name: features.pop(name) for name in words + spare} | meta)
 
 
 def is_meta(name: str) -> bool:

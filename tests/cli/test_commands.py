@@ -144,7 +144,7 @@ def test_a_submission_lists_the_entailing_sentences(gpsearch):
         ("score pairs.csv --rule rel_h>>1", "expected"),
         ("score pairs.csv --rule cosine", "--train"),
         ("score pairs.csv --rule .", "no rule.json"),
-        ("score pairs.csv --rule pairs.csv", "not JSON"),
+        ("score pairs.csv --rule pairs.csv", "holds no rule"),
         ("score pairs.csv --tagger lexcon", "Did you mean 'lexicon'"),
         ("score pairs.csv --jobs 0", "--jobs"),
         ("export dirrel-2 --to pyton", "Did you mean 'python'"),

@@ -94,7 +94,7 @@ def test_large_and_wide_tables_round_trip(round_trip, rows, columns):
     assert contents(round_trip(table)) == contents(table)
 
 
-@pytest.mark.parametrize("names", [("rel_t", "rel_h"), ("entailment", "index"), ("Len (T), %", "=größe")])
+@pytest.mark.parametrize("names", [("rel_t", "rel_h"), ("entailment", "rank"), ("Len (T), %", "=größe")])
 def test_an_unlabelled_table_keeps_its_feature_names(round_trip, names):
     table = replace(TABLE, labels=strings("", ""), names=names, values=np.eye(2))
     assert contents(round_trip(table)) == contents(table)
@@ -219,8 +219,8 @@ def test_unlike_tables_are_not_joined(other, message):
 
 
 @pytest.mark.parametrize(("header", "spare"), [("id,label,idx,a", "idx"), ("id,gold_label,label,a", "label")])
-def test_a_second_id_or_label_does_not_become_a_feature_silently(tmp_path, caplog, header, spare):
+def test_a_second_id_or_label_does_not_become_a_feature(tmp_path, caplog, header, spare):
     path = tmp_path / "t.csv"
     path.write_text(f"{header}\n7,yes,0,0.5\n8,no,1,0.25\n")
-    assert read_table(path).names == (spare, "a")
+    assert read_table(path).names == ("a",)
     assert f"'{spare}' is named like an id or a label" in caplog.text
