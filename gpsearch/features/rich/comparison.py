@@ -28,6 +28,8 @@ class Comparison:
         self._h_words = np.flatnonzero(self.in_h)
         self._h_pairs = self.pairs[self._h_words]
         self._pair_count = len(batch)
+        self.has_claim: Flags = self.words.rows.lengths()[1::2] > 0
+        """For each pair, whether H has a content word. Without one, nothing speaks for it."""
 
     @cached_property
     def is_taken(self) -> Flags:

@@ -28,7 +28,7 @@ def support(comparison: Comparison, polarity: Polarity, links: Links, roles: Rol
     )
     missing = (1 - credits) * AGAINST_MISSING.of(comparison) * comparison.words.rarity
     in_favour = 1 + comparison.sum_h(credits * FOR_MATCHED.of(comparison))
-    return in_favour / (in_favour + comparison.sum_h(missing + distortions))
+    return comparison.has_claim * in_favour / (in_favour + comparison.sum_h(missing + distortions))
 
 
 def containment(
@@ -42,7 +42,8 @@ def containment(
         + 0.1 * (roles.is_dropped | roles.is_added)
     )
     tolerance = 0.5 * np.sqrt(1 + comparison.sum_h(comparison.credits))  # Long sentences survive more edits.
-    return ~(polarity.negated | polarity.opposite) / (1 + (coverage.missing_h + edits) / tolerance)
+    is_compatible = comparison.has_claim & ~(polarity.negated | polarity.opposite)
+    return is_compatible / (1 + (coverage.missing_h + edits) / tolerance)
 
 
 def denial(coverage: Coverage, polarity: Polarity) -> Floats:

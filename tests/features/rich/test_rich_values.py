@@ -26,6 +26,8 @@ CASES = [
     ("cover_common", "The poodle ate", "The poodle ate 12 sandwiches in Oslo", 2 / 3),
     ("cover_nouns", "The poodle ate", "The poodle sold a sandwich", 1 / 2),
     ("cover_nouns", "The poodle ate", "It ate", 1),
+    ("support", "The poodle ate", "He is with her", 0),
+    ("containment", "The poodle ate", "", 0),
     ("missing", "The poodle ate", "The poodle ate 12 sandwiches", log(1 + 3)),
     ("worst_miss", "The poodle ate", "The poodle ate a sandwich in Oslo", 1.5),
     ("new_names", "She met Ingrid", "She met Ingrid Solberg in Oslo", log(1 + 2)),
