@@ -81,7 +81,7 @@ def fitted_starts(task: Task, problem: Problem, shape: Shape) -> Population:
 
 def _habitat(task: Task, problem: Problem, shape: Shape, rng: np.random.Generator) -> Habitat:
     """Each epoch aims at its own part of the front, by a random charge and size limit."""
-    names = () if shape == Shape.LINEAR else task.settings.operators
+    names = () if shape == Shape.LINEAR else task.operators
     operators = [
         EVOLVED_OPERATORS.index(name) for name in names for _ in range(_FAVOURED_OPERATORS.get(name, 1))
     ]

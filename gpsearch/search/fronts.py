@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpsearch.search.genome import Population, Shape, join
+from gpsearch.search.genome import CONSTANT, Population, Shape, join
 
 Fronts = dict[tuple[int, Shape], Population]
 """By clause and shape. In each, sizes rise and losses fall."""
@@ -69,6 +69,11 @@ def thinned(fronts: Fronts, max_size: int) -> Fronts:
         key: front.take([entry.place for entry in picked if entry[:2] == key])
         for key, front in fronts.items()
     }
+
+
+def plain_sums(population: Population) -> Population:
+    """Those with no operator in any gene."""
+    return population.take(np.flatnonzero((population.symbols[:, :, 0] >= CONSTANT).all(axis=1)))
 
 
 def undominated(population: Population) -> Population:

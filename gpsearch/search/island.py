@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gpsearch.search import epoch
 from gpsearch.search.folds import Rows, role_of
-from gpsearch.search.fronts import DEFAULT_TASTE, TASTES, Entry, Fronts, Menu, thinned
+from gpsearch.search.fronts import DEFAULT_TASTE, TASTES, Entry, Fronts, Menu, merged, plain_sums, thinned
 from gpsearch.search.genome import Shape
 from gpsearch.search.task import Order, Stream, Task
 
@@ -79,6 +79,8 @@ def advance(
             key = (clause, epoch.SHAPES[epochs % len(epoch.SHAPES)])
             arrivals = migrants.pop(key, task.silent(0))
             fronts[key] = epoch.run_epoch(task, problem, fronts, key, arrivals, length, toolbox, rng)
+            if key[1] == Shape.FREE:
+                fronts[clause, Shape.LINEAR] = merged(fronts[clause, Shape.LINEAR], plain_sums(fronts[key]))
         epochs += 1
     work = Work()
     for problem in problems:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from gpsearch.search.translation import Vocabulary
 from gpsearch.tables.model import Table
 
 HEAD_LENGTH = 7
+_EXTREME_SCALE = 1e40
 _LARGEST_CLAUSE_SHARE = 0.7
 
 Order = tuple[int, ...]
@@ -60,6 +62,13 @@ class Task:
 
     def rng(self, stream: Stream, *place: int) -> np.random.Generator:
         return np.random.default_rng([self.settings.seed, stream, *place])
+
+    @cached_property
+    def operators(self) -> tuple[str, ...]:
+        """In print, a product of columns of extreme scale would need a weight that no float holds."""
+        if all(1 / _EXTREME_SCALE < it.factor < _EXTREME_SCALE for it in self.vocabulary.scalings):
+            return self.settings.operators
+        return tuple(name for name in self.settings.operators if name not in ("mul", "square", "cube"))
 
     def silent(self, count: int) -> Population:
         _, genes, length = self.starts[Shape.FREE].symbols.shape

@@ -62,6 +62,20 @@ def test_columns_work_at_any_scale(factor, offset, planted):
     assert agreement(run(rescaled(0), generations=60).rule, rescaled(1)) > 0.98
 
 
+@pytest.mark.parametrize("factor", [1e150, 1e-150])
+def test_products_of_extreme_columns_do_not_overflow(factor, planted):
+    table = planted("a * b * c^2 > 0.05")
+    table = replace(table, values=table.values * factor)
+    assert agreement(run(table).rule, table) > 0.88
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_short_search_on_a_few_rows_finds_the_one_column_that_matters(seed, make_table):
+    columns = dict(zip("abc", np.random.default_rng(seed).normal(size=(16, 3)).T, strict=True))
+    table = make_table(columns, np.where(columns["a"] > 0, "entailment", "not_entailment"))
+    assert features_of(run(table, generations=60, islands=16).rule) == ("a",)
+
+
 @pytest.mark.parametrize(("ways", "max_size"), [(2, 3), (2, 4), (2, 8), (3, 6), (3, 11)])
 def test_no_rule_exceeds_the_size_limit(ways, max_size, planted):
     formula = (
