@@ -1,10 +1,13 @@
 """Weighted cosines of words, synonyms and antonyms: Montalvo-Huhn and Taylor (2008). They use no tagger."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from gpsearch.features.batch import Batch, shared
 from gpsearch.features.kernels import distinct_words, inner_products
-from gpsearch.features.ragged import Floats, Ints, Ragged, ratio, union
+from gpsearch.features.ragged import Floats, Ragged, ratio, union
 from gpsearch.features.wordnet import Pointer, WordNet
 
 ENOUGH_SYNONYMS = 5
@@ -79,5 +82,5 @@ def antonym_synsets(batch: Batch) -> Ragged:
     return union(Ragged(senses.offsets, batch.wordnet.senses.values[senses.values]))
 
 
-def _members(synsets: Ragged, wordnet: WordNet) -> Ints:
+def _members(synsets: Ragged, wordnet: WordNet) -> NDArray[Any]:
     return np.bincount(synsets.owners(), wordnet.synset_sizes[synsets.values], synsets.row_count)

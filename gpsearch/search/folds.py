@@ -76,7 +76,7 @@ def _originals(values: NDArray[np.float64]) -> Rows:
 def can_resample(groups: Rows, classes: NDArray[np.int8]) -> bool:
     """Whether there are texts enough, of every class, to hold some out twice over."""
     texts_of_class = (len(np.unique(groups[classes == label])) for label in np.unique(classes))
-    return groups.max() + 1 >= LEAST_GROUPS and min(texts_of_class) >= OUTER_FOLDS
+    return bool(groups.max() + 1 >= LEAST_GROUPS and min(texts_of_class) >= OUTER_FOLDS)
 
 
 def deal(groups: Rows, classes: NDArray[np.int8], folds: int, rng: np.random.Generator) -> NDArray[np.int8]:
