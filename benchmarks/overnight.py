@@ -19,7 +19,7 @@ from unittest import mock
 
 import psutil
 
-from gpsearch import workers
+from gpsearch import clusters
 from gpsearch.search.outcome import Progress
 from gpsearch.search.rounds import round_length
 from gpsearch.search.running import coordinator
@@ -147,7 +147,7 @@ def dask(generations: int = 5400) -> Figures:
     islands = SearchSettings.islands
     _round_costs(1, [])
     local, _ = _round_costs(generations, [])
-    with dask_cluster(workers=1) as cluster, workers.cluster(cluster.address):
+    with dask_cluster(workers=1) as cluster, clusters.cluster(cluster.address):
         serial = [psutil.Process(), psutil.Process(cluster.scheduler.pid)]
         remote, (coordinating, scheduler) = _round_costs(generations, serial)
     return _shown(

@@ -9,62 +9,16 @@ import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from contextvars import ContextVar
 from typing import Any, Self, TypeVar
 
+from gpsearch.clusters import WorkersLostError, dask_client, require_scheduler, wait_for_a_worker
 from gpsearch.errors import InputError
 
 Result = TypeVar("Result")
 
 ALL_CORES = -1
 MAX_ATTEMPTS = 5
-CONNECT_SECONDS = 5
-WAIT_FOR_WORKER_SECONDS = 600
-"""Long enough for a batch queue to replace a cluster's last worker."""
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-
-_dask_client: ContextVar[Any] = ContextVar("dask_client", default=None)
-
-
-class WorkersLostError(OSError):
-    """Workers died on every attempt, or the cluster has gone."""
-
-
-@contextmanager
-def cluster(scheduler: str | None) -> Iterator[None]:
-    """Send the work of this block to the Dask scheduler at that address; with None, change nothing."""
-    if scheduler is None:
-        yield
-        return
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("--scheduler needs Dask: install gpsearch with its 'cluster' extra.") from None
-    with _dask_quietened():
-        try:
-            client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"No Dask scheduler answers at {scheduler} ({error}). "
-                "Check the address, and that it is running."
-            ) from None
-        token = _dask_client.set(client)
-        try:
-            yield
-        finally:
-            _dask_client.reset(token)
-            client.close()
-
-
-@contextmanager
-def _dask_quietened() -> Iterator[None]:
-    """Dask logs a traceback for each loss that is handled here, and warns of tasks that carry much text."""
-    with ExitStack() as restoring, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")
-        for logger in map(logging.getLogger, ("distributed", "distributed.client")):
-            restoring.callback(logger.setLevel, logger.level)
-            logger.setLevel(logging.CRITICAL)
-        yield
 
 
 class Workers:
@@ -101,7 +55,7 @@ class Workers:
         self, function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]]
     ) -> Generator[Result, None, None]:
         """Results in order, as they come. Tasks that a lost worker left undone are run again."""
-        if self._jobs == 1 and _dask_client.get() is None:
+        if self._jobs == 1 and dask_client.get() is None:
             for task in arguments:
                 with self._waiting():
                     pass
@@ -122,7 +76,7 @@ class Workers:
                     raise WorkersLostError(
                         f"Workers were lost {MAX_ATTEMPTS} times in a row. Have they enough memory?"
                     ) from loss
-                _require_scheduler()
+                require_scheduler()
                 logging.getLogger("gpsearch").warning("A worker was lost; doing its work again.")
 
     def _attempt(
@@ -130,7 +84,7 @@ class Workers:
     ) -> Iterator[Result]:
         from joblib import delayed
 
-        _require_scheduler()
+        require_scheduler()
         self._parallel = self._parallel or self._start()
         # Dask's backend would store each large argument on a single worker, and lose it with that
         # worker. It leaves tuples alone.
@@ -152,7 +106,7 @@ class Workers:
     def _start(self) -> Any:
         from joblib import Parallel, parallel_config
 
-        client = _dask_client.get()
+        client = dask_client.get()
         if client is None:
             self._open.enter_context(_loky_quietened())
             config = parallel_config(
@@ -166,7 +120,7 @@ class Workers:
             from gpsearch.dask_backend import DaskBackend
 
             with self._waiting():
-                _wait_for_a_worker(client)
+                wait_for_a_worker(client)
                 config = parallel_config(DaskBackend(client=client, scatter=list(self._shared)))
         with config:
             parallel = Parallel(return_as="generator", batch_size=1, pre_dispatch="all")
@@ -189,25 +143,8 @@ def _call(function: Callable[..., Result], task: tuple[Any, ...], *shared: objec
     return function(*shared, *task)
 
 
-def _require_scheduler() -> None:
-    client = _dask_client.get()
-    if client is not None and client.status != "running":
-        raise WorkersLostError("The Dask scheduler has gone. Start it again, or go on without --scheduler.")
-
-
-def _wait_for_a_worker(client: Any) -> None:
-    deadline = time.monotonic() + WAIT_FOR_WORKER_SECONDS
-    if not client.nthreads():
-        logging.getLogger("gpsearch").warning("The scheduler has no worker; waiting for one.")
-    while not client.nthreads():
-        if time.monotonic() > deadline:
-            raise WorkersLostError(f"No Dask worker came in {WAIT_FOR_WORKER_SECONDS} s. Start one.")
-        time.sleep(0.2)
-        _require_scheduler()
-
-
 def _worker_losses() -> tuple[type[BaseException], ...]:
-    if _dask_client.get() is None:
+    if dask_client.get() is None:
         return (BrokenExecutor,)
     from distributed import KilledWorker
 
@@ -232,7 +169,7 @@ def _loky_quietened() -> Iterator[None]:
 @contextmanager
 def _stop_signals_blocked() -> Iterator[None]:
     """Workers started in this block leave stopping to their coordinator, from their first instruction on."""
-    if _dask_client.get() is not None or not hasattr(signal, "pthread_sigmask"):
+    if dask_client.get() is not None or not hasattr(signal, "pthread_sigmask"):
         yield
         return
     from multiprocessing import resource_tracker

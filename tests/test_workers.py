@@ -4,8 +4,9 @@ import signal
 import pytest
 
 from gpsearch import workers
+from gpsearch.clusters import WorkersLostError
 from gpsearch.errors import InputError
-from gpsearch.workers import Workers, WorkersLostError, run_tasks
+from gpsearch.workers import Workers, run_tasks
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

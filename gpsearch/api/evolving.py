@@ -16,6 +16,7 @@ from gpsearch.api.folders import joined_pairs, open_run, write_report
 from gpsearch.api.outputs import existing_path
 from gpsearch.api.rules import RuleSource, listed_rules, load_rules
 from gpsearch.api.runs import Run, scored_run
+from gpsearch.clusters import cluster
 from gpsearch.errors import InputError
 from gpsearch.features.settings import FeatureSettings
 from gpsearch.labels import ways_of
@@ -28,7 +29,6 @@ from gpsearch.search.running.folder import RunFolder
 from gpsearch.search.settings import Budget, SearchSettings, parse_duration
 from gpsearch.tables.io import concatenate
 from gpsearch.tables.model import Table
-from gpsearch.workers import cluster
 
 _PAPER_PLANE = ("rel_t", "rel_h")
 

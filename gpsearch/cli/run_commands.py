@@ -12,8 +12,8 @@ import gpsearch
 from gpsearch.cli import options
 from gpsearch.cli.console import ProgressLine, say, show
 from gpsearch.cli.parsing import Parser
+from gpsearch.clusters import WorkersLostError
 from gpsearch.search.settings import DEFAULT_MAX_SIZE, DEFAULT_SECONDS, METRICS, SearchSettings
-from gpsearch.workers import WorkersLostError
 
 _RUN = "a run folder"
 

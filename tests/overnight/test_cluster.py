@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from gpsearch import workers
+from gpsearch import clusters, workers
 from gpsearch.features import compute
 from tests.api.toy import pair_rows, write_rows
 from tests.overnight.processes import dask_cluster, free_address, result, start
@@ -67,7 +67,7 @@ def test_features_go_to_the_cluster_unless_they_are_few(tmp_path, cluster, comma
 
 
 def test_large_tasks_raise_no_warning(cluster, recwarn):
-    with workers.cluster(cluster.address):
+    with clusters.cluster(cluster.address):
         assert workers.run_tasks(len, [(os.urandom(11_000_000),)], 1) == [11_000_000]
     assert not [warning for warning in recwarn if "large graph" in str(warning.message)]
 
@@ -77,7 +77,7 @@ def test_a_task_that_a_worker_cannot_load_is_an_error_and_no_hang(cluster):
         def __reduce__(self):
             return Path.read_text, (Path("no such file"),)
 
-    with workers.cluster(cluster.address), pytest.raises((OSError, RuntimeError)):
+    with clusters.cluster(cluster.address), pytest.raises((OSError, RuntimeError)):
         workers.run_tasks(str, [(NeedsAFile(),)], 1)
 
 
@@ -118,8 +118,16 @@ def test_a_killed_scheduler_is_a_clear_error_with_a_good_checkpoint(plan, run, c
     assert result(run) == plan(2).result
 
 
+def test_dask_is_kept_from_dropping_copies_only_while_we_work(cluster):
+    with distributed.Client(cluster.address, set_as_default=False) as other:
+        other.amm.start()
+        with clusters.cluster(cluster.address):
+            assert not other.amm.running()
+        assert other.amm.running()
+
+
 def test_an_unreachable_scheduler_is_a_clear_error(plan, run, command, monkeypatch):
-    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(clusters, "CONNECT_SECONDS", 0.2)
     address = free_address()
     output = command(*plan(2).whole, "--scheduler", address, "-o", run, code=2)
     assert f"No Dask scheduler answers at {address}" in output

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from deap.base import Toolbox
 from llvmlite import binding
 
+from gpsearch.clusters import WorkersLostError
 from gpsearch.rules.printer import rule_text
 from gpsearch.rules.training import trained_on
 from gpsearch.search.choice.conclusion import Conclusion
@@ -25,7 +26,7 @@ from gpsearch.search.running.stopping import StopSignals
 from gpsearch.search.settings import Budget
 from gpsearch.search.task import Task
 from gpsearch.tables.model import Table
-from gpsearch.workers import Workers, WorkersLostError
+from gpsearch.workers import Workers
 
 CHECKPOINT_SECONDS = 25.0
 _ENDING_IN_SAVES = 3
