@@ -4,8 +4,10 @@ import time
 from statistics import fmean
 from unittest import mock
 
+import numpy as np
 import pyoperon
 from pyoperon.sklearn import SymbolicRegressor
+from sklearn import config_context
 
 from benchmarks.inputs import targets
 from gpsearch.rules.threshold import best_threshold
@@ -34,13 +36,19 @@ def accuracy_after(table, seconds, max_length, settings, seed):
     return max(best_threshold(sign * output, positive).quality for output in distinct for sign in (1, -1))
 
 
+def fit(model, values, target):
+    """After its search, pyoperon scores its formulas with scikit-learn, which refuses one that overflows."""
+    with config_context(assume_finite=True), np.errstate(all="ignore"):
+        return model.fit(values, target)
+
+
 def _fit(table, seed, settings, **limits):
     model = SymbolicRegressor(
         SYMBOLS, max_evaluations=UNLIMITED, n_threads=1, random_state=seed, **settings, **limits
     )
     loop = _Loop(max(limits["generations"] // _SIZE_SAMPLES, 1), model.population_size)
     with mock.patch.object(pyoperon, "GeneticProgrammingAlgorithm", loop.around):
-        model.fit(table.values, targets(table))
+        fit(model, table.values, targets(table))
     return model, loop
 
 

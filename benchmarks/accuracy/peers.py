@@ -90,6 +90,8 @@ def _gplearn_formula(values: np.ndarray, target: np.ndarray, seconds: float) -> 
 def _operon_formula(values: np.ndarray, target: np.ndarray, seconds: float) -> Formula:
     from pyoperon.sklearn import SymbolicRegressor
 
+    from benchmarks.operon import fit
+
     model = SymbolicRegressor(
         allowed_symbols="add,sub,mul,aq,fmin,fmax,abs,square,constant,variable",
         objectives=["r2", "length"],
@@ -101,7 +103,8 @@ def _operon_formula(values: np.ndarray, target: np.ndarray, seconds: float) -> F
         max_evaluations=10**12,
         max_time=math.ceil(seconds),
         random_state=0,
-    ).fit(np.asfortranarray(values), target)
+    )
+    fit(model, np.asfortranarray(values), target)
     return lambda rows: model.predict(np.asfortranarray(rows)).astype(float)
 
 
