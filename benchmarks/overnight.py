@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -145,7 +146,6 @@ def dask(generations: int = 5400) -> Figures:
     takes as long as the island itself; on separate machines, the network may lower the figure.
     """
     islands = SearchSettings.islands
-    _round_costs(1, [])
     local, _ = _round_costs(generations, [])
     with dask_cluster(workers=1) as cluster, clusters.cluster(cluster.address):
         serial = [psutil.Process(), psutil.Process(cluster.scheduler.pid)]
@@ -174,10 +174,7 @@ def _round_costs(generations: int, watched: list[psutil.Process]) -> tuple[float
     # A run's first rounds are short, so start as if many had been played.
     with mock.patch.object(coordinator, "round_length", lambda task, done: round_length(task, done + 1000)):
         search(read_table(TABLE), SearchSettings(), Budget(generations=generations), on_progress=mark)
-    steps = [
-        [b - a for a, b in zip(before, after, strict=True)]
-        for before, after in zip([[0.0] * len(marks[0]), *marks], marks, strict=False)
-    ]
+    steps = [[b - a for a, b in zip(*ends, strict=True)] for ends in pairwise(marks)]
     longest = max(step[0] for step in steps)
     _, seconds, *processor = zip(*(step for step in steps if step[0] == longest), strict=True)
     return median(seconds), [sum(own) / len(own) for own in processor]

@@ -35,7 +35,7 @@ class Dask:
     TITLE = "Dask"
 
     def measure(self, quick):
-        return overnight.dask(300) if quick else overnight.dask()
+        return overnight.dask(1800) if quick else overnight.dask()
 
     def checks(self, figures):
         return ()

@@ -121,8 +121,8 @@ def describe(figures):
 - Operators are `+ - * min max abs`, square, and `a / (1 + abs(b))`, for which pyoperon has `aq`.
 - Only formulas computed on every row count: gpsearch's cache hits do not. It runs one island here.
 - Time is the CPU time of the evolution loop, without set-up, compilation or the final choice of model.
-  gpsearch (constants evolved) and pyoperon take turns; each is the median of
-  {len(figures[0]["gpsearch"]["runs"])} seeds.
+  gpsearch (constants evolved) and pyoperon take turns; each figure is the median
+  of {len(figures[0]["gpsearch"]["runs"])} seeds.
 - Sizes are measured over each run. gpsearch's include {COMPARISON_NODES} nodes, on average, for comparisons
   and thresholds, so pyoperon's size limit is moved until its mean is near ours less that.
 - pyoperon has no local search, and the fastest of {len(figures[0]["pyoperon_trials"])} settings:
