@@ -75,14 +75,9 @@ def _load(path: Path) -> Recorded:
     match data:
         case {"format": str(kind), "version": int(version)} if kind == FORMAT:
             refuse_newer_format(path, version, VERSION)
-    match data:
-        case {
-            "format": str(kind),
-            "version": int(),
-            "settings": dict(settings),
-            "features": list(features),
-        } if kind == FORMAT:
-            return Recorded(settings, list(map(str, features)))
+            settings, features = data.get("settings"), data.get("features")
+            if isinstance(settings, dict) and isinstance(features, list):
+                return Recorded(settings, list(map(str, features)))
     raise InputError(
         f"{path} is damaged or unreadable. Make the table again with 'gpsearch features',"
         " or delete this file to use the numbers as your own features."
