@@ -8,7 +8,7 @@ from gpsearch.search.running import coordinator
 from gpsearch.search.running.checkpoint import load_checkpoint
 from tests.overnight.processes import finish, result, summary
 
-STORED = Path(__file__).parent / "data" / "format-1"
+STORED = Path(__file__).parents[1] / "released" / "format-1" / "finished-run"
 
 
 @pytest.mark.parametrize("ways", [2, 3])

@@ -7,7 +7,7 @@ import pytest
 from gpsearch.errors import InputError
 from gpsearch.rules.storage import load_rule, rule_from_json, rule_to_json, save_rule
 
-FORMAT_1 = Path(__file__).parent / "data" / "format-1.json"
+FORMAT_1 = Path(__file__).parents[1] / "released" / "format-1" / "typed-rule.json"
 
 
 def test_a_format_1_file_always_opens():
