@@ -12,7 +12,7 @@ from benchmarks.inputs import RTE3_DEV, corpus_table, pair_file, planted, scratc
 from benchmarks.processes import gpsearch, new_folder, seconds
 from benchmarks.section import markdown_table
 from benchmarks.startup import PAIR, RICH_RULE
-from gpsearch.tables.io import write_table
+from gpsearch.sources.tables import write_table
 
 TITLE = "Other commands and the Python API"
 GENERATIONS = 12

@@ -20,9 +20,9 @@ from benchmarks.features import SHARED
 from benchmarks.section import markdown_table
 from gpsearch.features.catalogue import DESCRIPTIONS, PAPER_FEATURES
 from gpsearch.features.compute import compute_table
-from gpsearch.features.rich.descriptions import RICH_DESCRIPTIONS
+from gpsearch.features.rich.descriptions import RICH_FEATURES
 from gpsearch.sources import read_data
-from gpsearch.tables.model import TEXT_HASH, Table
+from gpsearch.table import TEXT_HASH, Table
 
 TRAINING_SETS = {
     "RTE-1": "rte/rte1_dev.xml",
@@ -86,7 +86,7 @@ def gains(task: Task, base: Sequence[str]) -> dict[str, float]:
         name: 1000 * (loss([other for other in base if other != name]) - base_loss)
         if name in base
         else 1000 * (base_loss - loss([*base, name]))
-        for name in RICH_DESCRIPTIONS
+        for name in RICH_FEATURES
     }
 
 
@@ -95,7 +95,7 @@ def print_gains(tables: dict[str, Table]) -> None:
     tasks["SICK contradiction"] = make_task(tables["SICK"], tables["SICK"].labels == "contradiction")
     columns = [(gains(task, COVERAGE), gains(task, SUMMARIES)) for task in tasks.values()]
     rows = []
-    for name in RICH_DESCRIPTIONS:
+    for name in RICH_FEATURES:
         cells = [" / ".join(str(round(gain[name])) for gain in column) for column in columns]
         earns = max(gain[name] for column in columns for gain in column) >= LEAST_GAIN
         rows.append([f"`{name}`", *cells, "yes" if earns else "no"])

@@ -14,8 +14,8 @@ from itertools import accumulate, islice
 from pathlib import Path
 
 from gpsearch.features.catalogue import PAPER_FEATURES
-from gpsearch.features.words import STOP_WORDS
-from gpsearch.pairs.model import Pairs
+from gpsearch.features.text.words import STOP_WORDS
+from gpsearch.pairs import Pairs
 
 SHARED = Path(os.environ.get("GPSEARCH_SHARED", Path(__file__).parents[2] / "shared"))
 SOURCES = {

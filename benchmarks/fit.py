@@ -6,7 +6,7 @@ from statistics import median
 from benchmarks.inputs import SICK_TRAIN, corpus_table, planted
 from benchmarks.rate import OPERATORS
 from benchmarks.section import Check, markdown_table
-from gpsearch.search.running.run import search
+from gpsearch.runs.run import search
 from gpsearch.search.settings import DEFAULT_MAX_SIZE, Budget, SearchSettings
 
 TITLE = "Time to pyoperon's fit"

@@ -14,7 +14,7 @@ from gpsearch.labels import ENTAILMENT, NOT_ENTAILMENT, fold_to_two_way
 from gpsearch.rules.evaluate import rule_margin
 from gpsearch.rules.parser import parse_rule
 from gpsearch.sources import read_data
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 RTE3_DEV = SHARED / "data" / "rte" / "rte3_dev.xml"
 SICK_TRAIN = SHARED / "data" / "sick" / "SICK_train.txt"

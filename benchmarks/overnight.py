@@ -20,14 +20,14 @@ from unittest import mock
 
 import psutil
 
-from gpsearch import clusters
+from gpsearch.parallel import clusters
+from gpsearch.runs import coordinator
+from gpsearch.runs.run import search
 from gpsearch.search.outcome import Progress
 from gpsearch.search.rounds import round_length
-from gpsearch.search.running import coordinator
-from gpsearch.search.running.run import search
 from gpsearch.search.settings import Budget, SearchSettings, parse_duration
-from gpsearch.tables.io import read_table
-from tests.overnight.processes import ROOT, Process, dask_cluster, finish, result, start, summary, write_table
+from gpsearch.sources.tables import read_table
+from tests.runs.processes import ROOT, Process, dask_cluster, finish, result, start, summary, write_table
 
 Figures = dict[str, Any]
 

@@ -25,13 +25,13 @@ _MODULES = {
     "evaluation.ablation": ("Ablation",),
     "evaluation.results": ("Scores",),
     "features.settings": ("FeatureSettings", "WordWeights"),
-    "features.wordnet_compiler": ("compile_wordnet",),
-    "pairs.model": ("Pairs",),
+    "features.wordnet.compiler": ("compile_wordnet",),
+    "pairs": ("Pairs",),
     "pairs.options": ("ReadOptions",),
     "rules.rule": ("Rule",),
     "search.outcome": ("Progress",),
     "search.toolbox": ("default_toolbox",),
-    "tables.model": ("Table",),
+    "table": ("Table",),
 }
 _MODULE_OF = {name: module for module, names in _MODULES.items() for name in names}
 
@@ -62,13 +62,13 @@ if TYPE_CHECKING:
     from gpsearch.evaluation.results import Scores as Scores
     from gpsearch.features.settings import FeatureSettings as FeatureSettings
     from gpsearch.features.settings import WordWeights as WordWeights
-    from gpsearch.features.wordnet_compiler import compile_wordnet as compile_wordnet
-    from gpsearch.pairs.model import Pairs as Pairs
+    from gpsearch.features.wordnet.compiler import compile_wordnet as compile_wordnet
+    from gpsearch.pairs import Pairs as Pairs
     from gpsearch.pairs.options import ReadOptions as ReadOptions
     from gpsearch.rules.rule import Rule as Rule
     from gpsearch.search.outcome import Progress as Progress
     from gpsearch.search.toolbox import default_toolbox as default_toolbox
-    from gpsearch.tables.model import Table as Table
+    from gpsearch.table import Table as Table
 else:
     __all__ = sorted(_MODULE_OF)
 

@@ -19,13 +19,13 @@ from gpsearch.errors import InputError
 from gpsearch.features.catalogue import resolve_names
 from gpsearch.features.settings import FeatureSettings, require_same_settings
 from gpsearch.labels import NO_LABEL
-from gpsearch.pairs.model import Pairs
+from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import ReadOptions
-from gpsearch.reading.roles import find_roles
-from gpsearch.reading.spelling import standard_labels
 from gpsearch.rules.evaluate import predict, rule_margin
 from gpsearch.search.settings import SearchSettings
-from gpsearch.tables.model import Table
+from gpsearch.sources.roles import find_roles
+from gpsearch.sources.spelling import standard_labels
+from gpsearch.table import Table
 
 DEFAULT_GENERATIONS = 200
 _FAR = float(np.finfo(np.float32).max)

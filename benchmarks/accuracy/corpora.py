@@ -9,7 +9,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 import gpsearch
 from gpsearch import FeatureSettings, Table
 from gpsearch.features.settings import DEFAULT_SETTINGS
-from gpsearch.tables.model import TEXT_HASH
+from gpsearch.table import TEXT_HASH
 
 FILES = {
     "RTE-1": ("rte/rte1_dev.xml", "rte/rte1_test.xml"),

@@ -14,15 +14,15 @@ from gpsearch.features.catalogue import DESCRIPTIONS, GROUPS
 from gpsearch.features.hashes import hash_pairs
 from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings, require_same_settings
 from gpsearch.labels import fold_to_two_way, ways_of
-from gpsearch.pairs.model import Pairs
+from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
+from gpsearch.parallel.workers import Workers
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import features_of
 from gpsearch.rules.training import labelled_rows
 from gpsearch.sources import from_columns, read_data
-from gpsearch.tables.io import numeric_column
-from gpsearch.tables.model import PAIR_HASH, TEXT_HASH, Table
-from gpsearch.workers import Workers
+from gpsearch.sources.tables import numeric_column
+from gpsearch.table import PAIR_HASH, TEXT_HASH, Table
 
 ALL = "all"
 _PAIRS_WORTH_MENTIONING = 20_000

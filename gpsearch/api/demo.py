@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from gpsearch.errors import InputError, suggestion
-from gpsearch.tables.io import read_table
-from gpsearch.tables.model import Table
+from gpsearch.sources.tables import read_table
+from gpsearch.table import Table
 
 BUNDLED = ("rte3-dev", "rte3-test")
 

@@ -16,19 +16,19 @@ from gpsearch.api.folders import joined_pairs, open_run, write_report
 from gpsearch.api.outputs import existing_path
 from gpsearch.api.rules import RuleSource, listed_rules, load_rules
 from gpsearch.api.runs import Run, scored_run
-from gpsearch.clusters import cluster
 from gpsearch.errors import InputError
 from gpsearch.features.settings import FeatureSettings
 from gpsearch.labels import ways_of
-from gpsearch.pairs.model import Pairs
+from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
+from gpsearch.parallel.clusters import cluster
 from gpsearch.rules.training import seen_in_training
 from gpsearch.rules.tuning import fitting_rows
+from gpsearch.runs.folder import RunFolder
 from gpsearch.search.outcome import Progress
-from gpsearch.search.running.folder import RunFolder
 from gpsearch.search.settings import Budget, SearchSettings, parse_duration
-from gpsearch.tables.io import concatenate
-from gpsearch.tables.model import Table
+from gpsearch.sources.tables import concatenate
+from gpsearch.table import Table
 
 _PAPER_PLANE = ("rel_t", "rel_h")
 
@@ -70,7 +70,7 @@ def evolve(
     with cluster(scheduler), ExitStack() as held:
         table, test_table, shown = _prepare(sources, test, features, ways, settings, options, jobs)
         wanted = replace(wanted, starts=_starts(start, table))
-        from gpsearch.search.running.run import begin
+        from gpsearch.runs.run import begin
         from gpsearch.search.task import new_task
 
         task = new_task(table, wanted)
@@ -104,7 +104,7 @@ def resume(
 ) -> Run:
     """Finishes a run's budget; with `time` or `generations`, searches that much further."""
     budget, folder = _budget(time, generations), open_run(run)
-    from gpsearch.search.running import run as searching
+    from gpsearch.runs import run as searching
 
     announce_compilation()
     with cluster(scheduler):

@@ -10,15 +10,15 @@ from gpsearch.api.rules import RuleSource, load_rule
 from gpsearch.evaluation.layout import printable, table_text
 from gpsearch.features.catalogue import DESCRIPTIONS
 from gpsearch.features.explain import WordMatch, word_matches
-from gpsearch.features.rich.descriptions import RICH_DESCRIPTIONS
+from gpsearch.features.rich.descriptions import RICH_FEATURES
 from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings
 from gpsearch.labels import NO_LABEL
-from gpsearch.pairs.model import Pairs
-from gpsearch.pairs.sheets import checked_text
+from gpsearch.pairs import Pairs
 from gpsearch.rules.evaluate import margin_label, predict, rule_margin
 from gpsearch.rules.printer import rule_text
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import features_of
+from gpsearch.sources.pairs import checked_text
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,7 +89,7 @@ def explain(
 
 def _matcher(rule: Rule) -> Callable[[str, str, FeatureSettings], list[WordMatch]]:
     """The alignment where the rule rests on it, otherwise the matches behind the paper's `rel_h`."""
-    if RICH_DESCRIPTIONS.keys().isdisjoint(features_of(rule)):
+    if RICH_FEATURES.keys().isdisjoint(features_of(rule)):
         return word_matches
     from gpsearch.features.rich.explain import aligned_words
 

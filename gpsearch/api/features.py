@@ -4,12 +4,12 @@ from pathlib import Path
 
 from gpsearch.api.data import ALL, Dataset, Selection, Source
 from gpsearch.api.outputs import prepare_output
-from gpsearch.clusters import cluster
 from gpsearch.features.catalogue import DESCRIPTIONS
 from gpsearch.features.settings import FeatureSettings
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
-from gpsearch.tables.io import write_table
-from gpsearch.tables.model import Table
+from gpsearch.parallel.clusters import cluster
+from gpsearch.sources.tables import write_table
+from gpsearch.table import Table
 
 
 def compute_features(

@@ -6,9 +6,9 @@ from pathlib import Path
 from gpsearch.api.data import read
 from gpsearch.api.runs import Run, scored_run
 from gpsearch.errors import InputError
-from gpsearch.pairs.model import Pairs
+from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
-from gpsearch.search.running.folder import RunFolder
+from gpsearch.runs.folder import RunFolder
 
 
 def open_run(run: str | Path) -> RunFolder:

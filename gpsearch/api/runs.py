@@ -13,7 +13,7 @@ from gpsearch.rules.printer import rule_text
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import features_of, size
 from gpsearch.search.outcome import Estimate, FrontRule, Outcome
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 _FRONT_ROWS = 8
 _FORMULA_WIDTH = 76

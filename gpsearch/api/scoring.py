@@ -21,11 +21,11 @@ from gpsearch.evaluation.results import Scores
 from gpsearch.features.settings import NONE, FeatureSettings
 from gpsearch.labels import ENTAILMENT, Strings, fold_to_two_way
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
-from gpsearch.pairs.rte6 import write_submission
 from gpsearch.rules import evaluate
 from gpsearch.rules.papers import BUILT_IN
 from gpsearch.rules.structure import rule_ways
-from gpsearch.tables.io import write_csv
+from gpsearch.sources.rte6 import write_submission
+from gpsearch.sources.tables import write_csv
 
 
 @dataclass(frozen=True, eq=False)

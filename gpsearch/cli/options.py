@@ -6,8 +6,8 @@ from typing import Any, TypedDict
 
 import gpsearch
 from gpsearch.features.settings import DEFAULT_SETTINGS, TAGGERS, FeatureSettings, WordWeights
-from gpsearch.reading.options import ReadOptions, parse_labels
-from gpsearch.workers import ALL_CORES
+from gpsearch.pairs.options import ReadOptions, parse_labels
+from gpsearch.parallel.workers import ALL_CORES
 
 DATA = "a pair file, a feature table, an RTE-6/7 folder, or a corpus name such as rte3-dev"
 PAIRS = "a pair file, an RTE-6/7 folder, or a corpus name such as rte3-dev"

@@ -12,7 +12,7 @@ import gpsearch
 from gpsearch.cli import options
 from gpsearch.cli.console import ProgressLine, say, show
 from gpsearch.cli.parsing import Parser
-from gpsearch.clusters import WorkersLostError
+from gpsearch.parallel.clusters import WorkersLostError
 from gpsearch.search.settings import DEFAULT_MAX_SIZE, DEFAULT_SECONDS, METRICS, SearchSettings
 
 _RUN = "a run folder"
@@ -170,7 +170,7 @@ def report(arguments: Namespace) -> None:
 @contextmanager
 def _searching(folder: str | Path, arguments: Namespace) -> Iterator[ProgressLine]:
     """Shows progress, and gives an interrupt the command that carries on, if anything has been saved."""
-    from gpsearch.search.running.folder import RunFolder
+    from gpsearch.runs.folder import RunFolder
 
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

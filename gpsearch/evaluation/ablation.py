@@ -8,7 +8,7 @@ from gpsearch.evaluation.layout import table_text, wrapped
 from gpsearch.evaluation.metrics import Confusion
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import size
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 SYSTEMS = {"full": "full system", "abl1": "without WordNet", "abl2": "without WordNet and the tagger"}
 

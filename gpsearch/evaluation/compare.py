@@ -16,7 +16,7 @@ from gpsearch.rules.notation import number_text
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import labels_of, rule_ways
 from gpsearch.rules.training import labelled_rows, seen_in_training
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 _LABELS = {2: TWO_WAY, 3: THREE_WAY}
 _log = logging.getLogger("gpsearch")

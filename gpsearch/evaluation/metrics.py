@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gpsearch import confusion
+from gpsearch.evaluation import confusion
 from gpsearch.evaluation.significance import wilson_interval
 from gpsearch.labels import ENTAILMENT
 

@@ -16,11 +16,11 @@ import numpy as np
 
 from gpsearch.features.ragged import Flags, Floats, Ints, Ragged, from_lists
 from gpsearch.features.resources import entry_finder, load_wordnet, probability_finder
-from gpsearch.features.scanning import numbering, scan
 from gpsearch.features.settings import FeatureSettings
-from gpsearch.features.tagging import UNTAGGED, tag
-from gpsearch.features.wordnet import ADJECTIVE, ADVERB, NOUN, POS_COUNT, VERB, WordNet
-from gpsearch.features.words import Token, is_content
+from gpsearch.features.text.scanning import numbering, scan
+from gpsearch.features.text.tagging import UNTAGGED, tag
+from gpsearch.features.text.words import Token, is_content
+from gpsearch.features.wordnet.database import ADJECTIVE, ADVERB, NOUN, POS_COUNT, VERB, WordNet
 
 Shared = TypeVar("Shared")
 

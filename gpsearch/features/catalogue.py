@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gpsearch.errors import InputError, suggestion
-from gpsearch.features.rich.descriptions import RICH_DESCRIPTIONS
+from gpsearch.features.info import AGAINST, FOR, NEITHER, FeatureInfo
+from gpsearch.features.rich.descriptions import RICH_FEATURES
 
 
 class Family(NamedTuple):
@@ -12,36 +13,49 @@ class Family(NamedTuple):
 
     module: str
     """Has `compute(batch: Batch) -> Mapping[str, Floats]`, with a value for each pair under each name."""
-    descriptions: Mapping[str, str]
+    features: Mapping[str, FeatureInfo]
 
 
 FAMILIES = (
     Family(
-        "gpsearch.features.relatedness",
+        "gpsearch.features.papers.relatedness",
         {
-            "rel_t": "How well H covers T: mean WordNet relatedness of T's open-class words to H's",
-            "rel_h": "How well T covers H: mean WordNet relatedness of H's open-class words to T's",
-            "rel_t_idf": "How well H covers T, with rare words counting for more",
-            "rel_h_idf": "How well T covers H, with rare words counting for more",
+            "rel_t": FeatureInfo(
+                "How well H covers T: mean WordNet relatedness of T's open-class words to H's", NEITHER
+            ),
+            "rel_h": FeatureInfo(
+                "How well T covers H: mean WordNet relatedness of H's open-class words to T's", FOR
+            ),
+            "rel_t_idf": FeatureInfo("How well H covers T, with rare words counting for more", NEITHER),
+            "rel_h_idf": FeatureInfo("How well T covers H, with rare words counting for more", FOR),
         },
     ),
     Family(
-        "gpsearch.features.cosine",
+        "gpsearch.features.papers.cosine",
         {
-            "cos_word": "Cosine of T's and H's words, each weighted by 1 / its probability",
-            "cos_syn": "Cosine of the synsets of T's and H's words, weighted by 1 / probability",
-            "cos_ant": "Cosine of T's synsets and H's antonyms, weighted by 1 / probability",
-            "cos_word_log": "Cosine of T's and H's words, each weighted by -log of its probability",
-            "cos_syn_log": "Cosine of the synsets of T's and H's words, weighted by -log probability",
-            "cos_ant_log": "Cosine of T's synsets and H's antonyms, weighted by -log probability",
+            "cos_word": FeatureInfo("Cosine of T's and H's words, each weighted by 1 / its probability", FOR),
+            "cos_syn": FeatureInfo(
+                "Cosine of the synsets of T's and H's words, weighted by 1 / probability", FOR
+            ),
+            "cos_ant": FeatureInfo(
+                "Cosine of T's synsets and H's antonyms, weighted by 1 / probability", AGAINST
+            ),
+            "cos_word_log": FeatureInfo(
+                "Cosine of T's and H's words, each weighted by -log of its probability", FOR
+            ),
+            "cos_syn_log": FeatureInfo(
+                "Cosine of the synsets of T's and H's words, weighted by -log probability", FOR
+            ),
+            "cos_ant_log": FeatureInfo(
+                "Cosine of T's synsets and H's antonyms, weighted by -log probability", AGAINST
+            ),
         },
     ),
-    Family("gpsearch.features.rich.family", RICH_DESCRIPTIONS),
+    Family("gpsearch.features.rich.family", RICH_FEATURES),
 )
 
-DESCRIPTIONS: dict[str, str] = {
-    name: text for family in FAMILIES for name, text in family.descriptions.items()
-}
+FEATURES = {name: info for family in FAMILIES for name, info in family.features.items()}
+DESCRIPTIONS = {name: info.description for name, info in FEATURES.items()}
 PAPER_FEATURES = ("rel_t", "rel_h", "cos_word", "cos_syn", "cos_ant")
 GROUPS = {"all": tuple(DESCRIPTIONS), "paper": PAPER_FEATURES}
 

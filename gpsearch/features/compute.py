@@ -9,15 +9,15 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from gpsearch.collector import collector_paused
 from gpsearch.features.batch import Batch, make_batch
 from gpsearch.features.catalogue import FAMILIES, resolve_names
 from gpsearch.features.hashes import hash_pairs
 from gpsearch.features.ragged import Floats, Ints
 from gpsearch.features.settings import DEFAULT_SETTINGS, PERCEPTRON, FeatureSettings
-from gpsearch.pairs.model import Pairs
-from gpsearch.reading.collector import collector_paused
-from gpsearch.tables.model import PAIR_HASH, TEXT_HASH, Table
-from gpsearch.workers import ALL_CORES, run_tasks
+from gpsearch.pairs import Pairs
+from gpsearch.parallel.workers import ALL_CORES, run_tasks
+from gpsearch.table import PAIR_HASH, TEXT_HASH, Table
 
 DECIMALS = 6
 """As many as a table's file holds, so that a written table equals a computed one."""
@@ -83,9 +83,7 @@ def _compute_chunk(
     settings: FeatureSettings,
     threads: int,
 ) -> tuple[Floats, list[str], list[str]]:
-    families = [
-        import_module(one.module) for one in FAMILIES if not one.descriptions.keys().isdisjoint(names)
-    ]
+    families = [import_module(one.module) for one in FAMILIES if not one.features.keys().isdisjoint(names)]
 
     def values_of(part: Batch) -> Floats:
         columns = {name: column for family in families for name, column in family.compute(part).items()}

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from gpsearch.errors import InputError
-from gpsearch.features.scanning import scan
-from gpsearch.features.words import PUNCTUATION
+from gpsearch.features.text.scanning import scan
+from gpsearch.features.text.words import PUNCTUATION
 
 WORDFREQ_TOKENS = 10**8
 """wordfreq publishes no counts. Its list ends at one in 10^8, so we read it as a corpus of that size."""

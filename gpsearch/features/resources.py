@@ -6,8 +6,14 @@ from pathlib import Path
 
 from gpsearch.features.frequencies import corpus_frequencies, wordfreq_frequencies
 from gpsearch.features.settings import NONE, UserFile
-from gpsearch.features.tokens import CACHED_WORDS
-from gpsearch.features.wordnet import PARTS_OF_SPEECH, WordNet, empty_wordnet, packaged_wordnet, read_wordnet
+from gpsearch.features.text.tokens import CACHED_WORDS
+from gpsearch.features.wordnet.database import (
+    PARTS_OF_SPEECH,
+    WordNet,
+    empty_wordnet,
+    packaged_wordnet,
+    read_wordnet,
+)
 
 Source = str | Path | UserFile
 _CACHED_SOURCES = 3

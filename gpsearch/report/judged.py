@@ -13,7 +13,7 @@ from gpsearch.rules.evaluate import Floats, predict, rule_margin
 from gpsearch.rules.papers import BUILT_IN
 from gpsearch.rules.rule import Clause, Rule
 from gpsearch.rules.structure import labels_of
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 
 @dataclass(frozen=True)

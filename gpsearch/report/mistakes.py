@@ -9,10 +9,10 @@ import numpy as np
 
 from gpsearch.features.hashes import hash_pairs
 from gpsearch.labels import NO_LABEL
-from gpsearch.pairs.model import Pairs
+from gpsearch.pairs import Pairs
 from gpsearch.report.judged import Judged
 from gpsearch.rules.structure import features_of
-from gpsearch.tables.model import PAIR_HASH, Table
+from gpsearch.table import PAIR_HASH, Table
 
 SHOWN_OF_EACH_KIND = {2: 4, 3: 2}
 """By the number of labels."""

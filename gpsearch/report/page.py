@@ -13,7 +13,7 @@ from gpsearch.evaluation.layout import p_text, percent
 from gpsearch.features.catalogue import DESCRIPTIONS
 from gpsearch.files import write_text
 from gpsearch.labels import NO_LABEL
-from gpsearch.pairs.model import Pairs
+from gpsearch.pairs import Pairs
 from gpsearch.report.boundary import LABEL_KEYS, margin_chart, plane_chart
 from gpsearch.report.comparison import comparisons
 from gpsearch.report.curves import front_chart, metric_name, progress_charts
@@ -24,9 +24,9 @@ from gpsearch.report.typeset import MINUS, condition_html
 from gpsearch.rules.printer import VALUE_DIGITS, is_bare_condition
 from gpsearch.rules.structure import features_of, size
 from gpsearch.rules.training import labelled_rows, seen_in_training
+from gpsearch.runs.folder import RunFolder
 from gpsearch.search.outcome import Outcome
-from gpsearch.search.running.folder import RunFolder
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 REPORT_FILE = "report.html"
 

@@ -11,7 +11,7 @@ from gpsearch.rules.evaluate import Floats, evaluate, margin
 from gpsearch.rules.formula import Comparison, Condition, Constant, Expression, Feature, Junction
 from gpsearch.rules.rule import Clause, Rule
 from gpsearch.rules.structure import features_of, size
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 PAPER_PLANE = ("rel_h", "rel_t")
 

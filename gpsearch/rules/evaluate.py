@@ -11,7 +11,7 @@ from gpsearch.rules.formula import Apply, Comparison, Condition, Constant, Expre
 from gpsearch.rules.operators import OPERATORS
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import labels_of
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]

@@ -15,7 +15,7 @@ from gpsearch.rules.simplify import significant
 from gpsearch.rules.threshold import best_threshold
 from gpsearch.rules.training import trained_on
 from gpsearch.rules.tuning import fitting_rows, retune
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 __all__ = ["BUILT_IN", "cosine_features", "fit_cosine", "retune"]
 

@@ -9,7 +9,7 @@ from gpsearch.errors import InputError
 from gpsearch.labels import NO_LABEL
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.storage import HASH_BYTES
-from gpsearch.tables.model import PAIR_HASH, Table
+from gpsearch.table import PAIR_HASH, Table
 
 _HASH = np.dtype(f">u{HASH_BYTES}")
 

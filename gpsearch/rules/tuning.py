@@ -16,7 +16,7 @@ from gpsearch.rules.simplify import significant
 from gpsearch.rules.structure import constants_of, features_of, labels_of, map_constants, rule_ways, walk
 from gpsearch.rules.threshold import Counts, accuracy_quality, best_threshold, f1_quality
 from gpsearch.rules.training import labelled_rows, trained_on
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 METRICS = ("accuracy", "f1")
 _MAX_SWEEPS = 20

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gpsearch.tables.model import TEXT_HASH, Table
+from gpsearch.table import TEXT_HASH, Table
 
 OUTER_FOLDS = 5
 INNER_FOLDS = 4

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from deap.base import Toolbox
 
+from gpsearch.parallel.workers import Workers
 from gpsearch.search import epoch
 from gpsearch.search.folds import OUTER_FOLDS, WHOLE, role_of
 from gpsearch.search.fronts import Fronts
@@ -13,7 +14,6 @@ from gpsearch.search.genome import join
 from gpsearch.search.island import Island, Work, advance, new_island
 from gpsearch.search.ordering import choose_order
 from gpsearch.search.task import Stream, Task
-from gpsearch.workers import Workers
 
 _ROW_PASSES_PER_ROUND = 3e8
 """For each island: about a fifth of a second, which dwarfs the cost of sending it to a worker."""

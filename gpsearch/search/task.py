@@ -16,7 +16,7 @@ from gpsearch.search.scaling import Scaling, scaling_for, without_outliers
 from gpsearch.search.settings import DEFAULT_MAX_SIZE, SMALLEST_CONDITION, SearchSettings
 from gpsearch.search.starts import encode_starts
 from gpsearch.search.translation import Vocabulary
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 HEAD_LENGTH = 7
 _EXTREME_SCALE = 1e40

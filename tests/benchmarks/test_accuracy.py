@@ -12,7 +12,7 @@ from benchmarks.accuracy.peers import BOOSTING, LOGISTIC, PEERS
 from benchmarks.accuracy.plan import Job, Page, Plan, Section, key, under
 from benchmarks.accuracy.running import publish
 from gpsearch import InputError
-from gpsearch.tables.model import TEXT_HASH
+from gpsearch.table import TEXT_HASH
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 from gpsearch.features.compute import compute_table
 from gpsearch.features.settings import FeatureSettings
-from gpsearch.pairs.model import Pairs
+from gpsearch.pairs import Pairs
 
 BOTH_PAPERS = (
     *("rel_t", "rel_h", "rel_t_idf", "rel_h_idf"),

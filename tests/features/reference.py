@@ -11,15 +11,15 @@ import wordfreq
 from nltk.corpus import wordnet
 from textblob.en import parser
 
-from gpsearch.features.tagging import QUANTITY_TAGS
-from gpsearch.features.tokens import (
+from gpsearch.features.text.tagging import QUANTITY_TAGS
+from gpsearch.features.text.tokens import (
     QUANTITY_LINKS,
     SENTENCE_ENDS,
     is_quantity_part,
     merge_quantities,
     split_chunk,
 )
-from gpsearch.features.words import PUNCTUATION, is_content
+from gpsearch.features.text.words import PUNCTUATION, is_content
 
 ALL_POS = "nvar"
 POS_OF_TAG = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}

@@ -8,7 +8,7 @@ from gpsearch.features.catalogue import DESCRIPTIONS, FAMILIES, resolve_names
 
 
 def test_names_and_groups_resolve_in_order_without_repeats():
-    assert resolve_names("all") == tuple(name for family in FAMILIES for name in family.descriptions)
+    assert resolve_names("all") == tuple(name for family in FAMILIES for name in family.features)
     assert resolve_names(" rel_h, paper") == ("rel_h", "rel_t", "cos_word", "cos_syn", "cos_ant")
     assert resolve_names(list(DESCRIPTIONS)) == resolve_names("all")
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gpsearch.features import chunks
+from gpsearch.features.text import chunks
 
 
 @given(st.lists(st.text("abé \n", max_size=30), max_size=5))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from gpsearch.features import compute
 from gpsearch.features.compute import compute_table
 from gpsearch.features.settings import FeatureSettings
-from gpsearch.tables.model import PAIR_HASH, TEXT_HASH
+from gpsearch.table import PAIR_HASH, TEXT_HASH
 from tests.features import reference
 from tests.features.helpers import BOTH_PAPERS, features_of, pairs_of
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gpsearch.features.scanning import scan
-from gpsearch.features.tokens import split_by_pattern, split_chunk
-from gpsearch.features.words import is_content
+from gpsearch.features.text.scanning import scan
+from gpsearch.features.text.tokens import split_by_pattern, split_chunk
+from gpsearch.features.text.words import is_content
 from tests.features import reference
 
 UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"

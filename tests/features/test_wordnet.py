@@ -3,7 +3,7 @@ import pytest
 
 from gpsearch.errors import InputError
 from gpsearch.features.ragged import from_links
-from gpsearch.features.wordnet import (
+from gpsearch.features.wordnet.database import (
     FORMAT_VERSION,
     NOUN,
     PACKAGED_WORDNET,

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from gpsearch.errors import InputError
-from gpsearch.features.wordnet import NOUN, PACKAGED_WORDNET, Pointer, read_wordnet
-from gpsearch.features.wordnet_compiler import compile_wordnet
+from gpsearch.features.wordnet.compiler import compile_wordnet
+from gpsearch.features.wordnet.database import NOUN, PACKAGED_WORDNET, Pointer, read_wordnet
 from tests.features.helpers import features_of
 
 LINE = 100

@@ -10,7 +10,7 @@ from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.structure import size
 from gpsearch.search.outcome import Estimate, FrontRule, Moment, Outcome, Summary
 from gpsearch.search.settings import SearchSettings
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 YES, NO = "entailment", "not_entailment"
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from gpsearch.features.hashes import hash_pairs
-from gpsearch.pairs.model import Pairs
+from gpsearch.pairs import Pairs
 from gpsearch.report.judged import judge
 from gpsearch.report.mistakes import confident_mistakes, sentences_of
 from gpsearch.rules.parser import parse_rule
-from gpsearch.tables.model import PAIR_HASH
+from gpsearch.table import PAIR_HASH
 from tests.report.runs import NO, YES, table_of
 
 

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from gpsearch.features.catalogue import DESCRIPTIONS
-from gpsearch.pairs.model import Pairs
+from gpsearch.pairs import Pairs
 from gpsearch.report.boundary import MOST_POINTS
 from gpsearch.report.page import render_report
 from gpsearch.rules.tokens import name_text
 from gpsearch.rules.training import trained_on
 from gpsearch.search.settings import SearchSettings
-from gpsearch.tables.model import PAIR_HASH
+from gpsearch.table import PAIR_HASH
 from tests.report.runs import NO, YES, outcome_of, page_of, parsed, part, random_table, table_of, words
 
 THREE_WAY = (YES, "contradiction", "unknown")

@@ -4,7 +4,7 @@ import pytest
 
 import gpsearch
 from gpsearch.cli import main
-from gpsearch.tables.io import write_table
+from gpsearch.sources.tables import write_table
 from tests.report.runs import YES, parsed, part, random_table, words
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from gpsearch.rules.formula import Apply, Comparison, Constant, Feature, Junction
 from gpsearch.rules.operators import OPERATORS
 from gpsearch.rules.rule import Clause, Rule
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 ODD_NAMES = (
     "two words",

@@ -3,7 +3,7 @@ import pytest
 
 from gpsearch.rules.evaluate import predict
 from gpsearch.rules.parser import parse_rule
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 
 def _table(columns, labels=None, meta=None):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from gpsearch.confusion import confusion_of
 from gpsearch.errors import InputError
+from gpsearch.evaluation.confusion import confusion_of
 from gpsearch.search.choice.quality import quality_of
 from gpsearch.search.settings import Budget, SearchSettings, parse_duration
 

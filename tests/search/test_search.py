@@ -11,7 +11,7 @@ from gpsearch.rules.evaluate import predict
 from gpsearch.rules.formula import Junction
 from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.structure import features_of, size
-from gpsearch.search.running.run import search
+from gpsearch.runs.run import search
 from gpsearch.search.settings import Budget, SearchSettings
 from gpsearch.search.toolbox import default_toolbox, mutate
 

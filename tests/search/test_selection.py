@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gpsearch.parallel.workers import Workers
 from gpsearch.search.choice.printing import Printer
 from gpsearch.search.choice.selection import choose_formulas
 from gpsearch.search.folds import WHOLE, deal, role_of
@@ -14,7 +15,6 @@ from gpsearch.search.rounds import Archipelago, new_archipelago, play_round
 from gpsearch.search.settings import SearchSettings
 from gpsearch.search.task import new_task
 from gpsearch.search.toolbox import default_toolbox
-from gpsearch.workers import Workers
 
 
 def played(task, rounds, generations):

@@ -9,10 +9,10 @@ import numpy as np
 from gpsearch.features.batch import Batch, shared
 from gpsearch.features.ragged import Ints, Ragged
 from gpsearch.features.rich.sides import Words
-from gpsearch.features.scanning import numbering
-from gpsearch.features.tokens import CACHED_WORDS
-from gpsearch.features.wordnet import POS_COUNT, WordNet
-from gpsearch.features.words import WORD
+from gpsearch.features.text.scanning import numbering
+from gpsearch.features.text.tokens import CACHED_WORDS
+from gpsearch.features.text.words import WORD
+from gpsearch.features.wordnet.database import POS_COUNT, WordNet
 
 NO_TERM = -1
 LONGEST_ACRONYM = 5

@@ -14,10 +14,10 @@ import numpy as np
 
 from gpsearch.features.batch import ANY_POS, Batch
 from gpsearch.features.ragged import Floats, Ints, Ragged, claim_places, from_lengths, offsets_of
-from gpsearch.features.scanning import numbering
-from gpsearch.features.tokens import CACHED_WORDS
-from gpsearch.features.wordnet import POS_COUNT, Pointer, WordNet
-from gpsearch.features.words import DATE, WORD, Token
+from gpsearch.features.text.scanning import numbering
+from gpsearch.features.text.tokens import CACHED_WORDS
+from gpsearch.features.text.words import DATE, WORD, Token
+from gpsearch.features.wordnet.database import POS_COUNT, Pointer, WordNet
 
 
 class Relation(IntEnum):

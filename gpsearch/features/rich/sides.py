@@ -8,8 +8,8 @@ import numpy as np
 from gpsearch.features.batch import Batch, shared
 from gpsearch.features.ragged import Flags, Floats, Ints
 from gpsearch.features.rich.word_lists import FORMS_OF_BE, LIGHT_WORDS, PREPOSITIONS, SCOPE_ENDS
-from gpsearch.features.wordnet import ADVERB, NOUN, VERB
-from gpsearch.features.words import PUNCTUATION
+from gpsearch.features.text.words import PUNCTUATION
+from gpsearch.features.wordnet.database import ADVERB, NOUN, VERB
 
 TYPICAL_IDF = 9
 NO_PREPOSITION = -1

@@ -1,6 +1,6 @@
 """Small classes of English words, by their normal forms."""
 
-from gpsearch.features.words import word_set
+from gpsearch.features.text.words import word_set
 
 NEGATIONS = word_set(
     """

@@ -9,8 +9,8 @@ import numpy as np
 from deap.base import Fitness
 from deap.tools import ParetoFront
 
-from gpsearch.confusion import confusion_of
 from gpsearch.errors import InputError
+from gpsearch.evaluation.confusion import confusion_of
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import size
 from gpsearch.search.choice.estimate import estimate_from
@@ -23,7 +23,7 @@ from gpsearch.search.genome import CONSTANT, FIRST_FEATURE
 from gpsearch.search.outcome import Estimate, FrontRule
 from gpsearch.search.rounds import Archipelago
 from gpsearch.search.task import Task
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 _MOST_FRONT_RULES = 14
 _NARROW = 100

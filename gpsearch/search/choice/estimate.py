@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gpsearch.confusion import confusion_of
+from gpsearch.evaluation.confusion import confusion_of
 from gpsearch.evaluation.significance import wilson_interval
 from gpsearch.search.choice.quality import quality_of
 from gpsearch.search.folds import Rows

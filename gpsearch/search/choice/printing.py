@@ -15,7 +15,7 @@ from gpsearch.search.folds import Rows
 from gpsearch.search.fronts import Formula
 from gpsearch.search.task import Order, Task
 from gpsearch.search.translation import decode
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 _FITTING_STEPS = 40
 _RUNGS = {1: 150, 2: 20}

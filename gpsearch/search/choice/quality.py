@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gpsearch import confusion
-from gpsearch.confusion import Counts, Figures
+from gpsearch.evaluation import confusion
+from gpsearch.evaluation.confusion import Counts, Figures
 from gpsearch.search.settings import SearchSettings
 
 

@@ -11,7 +11,7 @@ from gpsearch.search.folds import Rows, role_of
 from gpsearch.search.fronts import Formula, Menu, formulas_at
 from gpsearch.search.rounds import Archipelago
 from gpsearch.search.task import Task
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 
 class Scope:

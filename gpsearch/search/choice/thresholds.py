@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from gpsearch.confusion import Counts
+from gpsearch.evaluation.confusion import Counts
 from gpsearch.rules.formula import Comparison, Condition, Constant, Junction
 from gpsearch.rules.simplify import simplify
 from gpsearch.search.choice.quality import precision_of, quality_of

@@ -14,7 +14,7 @@ from gpsearch.rules.simplify import round_constants, simplify
 from gpsearch.rules.structure import size
 from gpsearch.rules.threshold import short_decimal
 from gpsearch.search.kernels.loss import chance_of
-from gpsearch.tables.model import Table
+from gpsearch.table import Table
 
 _TOLERANCE = 0.02
 """How far rounding may move the margins near the boundary: a root mean square, in logits."""

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from gpsearch.features.batch import make_batch
 from gpsearch.features.catalogue import DESCRIPTIONS
-from gpsearch.features.rich.descriptions import RICH_DESCRIPTIONS
+from gpsearch.features.rich.descriptions import RICH_FEATURES
 from gpsearch.features.rich.family import compute
 from gpsearch.features.settings import FeatureSettings
 
@@ -50,9 +50,7 @@ def test_a_sentence_covers_itself(sentence):
 
 
 def test_no_pairs_give_every_described_feature_with_no_values():
-    assert {name: len(values) for name, values in features_of([]).items()} == dict.fromkeys(
-        RICH_DESCRIPTIONS, 0
-    )
+    assert {name: len(values) for name, values in features_of([]).items()} == dict.fromkeys(RICH_FEATURES, 0)
 
 
 def test_the_supporting_sentence_is_found_at_the_end_of_a_long_text():

@@ -5,9 +5,9 @@ from math import log, sqrt
 import pytest
 
 from gpsearch.features.compute import compute_table
-from gpsearch.features.rich.descriptions import RICH_DESCRIPTIONS
+from gpsearch.features.rich.descriptions import RICH_FEATURES
 from gpsearch.features.settings import FeatureSettings
-from gpsearch.pairs.model import Pairs
+from gpsearch.pairs import Pairs
 
 SPECIFIC, GENERAL = 0.95, 0.3 * 0.95
 
@@ -103,7 +103,7 @@ def test_a_feature_has_the_value_worked_out_by_hand(name, text, hypothesis, expe
 
 
 def test_every_feature_has_a_worked_case():
-    assert {case[0] for case in CASES} == RICH_DESCRIPTIONS.keys()
+    assert {case[0] for case in CASES} == RICH_FEATURES.keys()
 
 
 def test_a_rare_missing_word_costs_more_than_a_common_one():

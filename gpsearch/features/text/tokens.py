@@ -1,0 +1,121 @@
+"""The tokeniser's rules: text between spaces -> tokens, and neighbouring tokens -> quantities."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import regex
+
+from gpsearch.features.text.dates import DATE_WORDS, MONTH_ABBREVIATIONS, read_date_or_time
+from gpsearch.features.text.numerals import NUMBER_WORDS, Reading, read_number
+from gpsearch.features.text.words import NUMBER, PUNCTUATION, WORD, Token, word_set
+
+CACHED_WORDS = 1 << 17
+"""The bound of each per-word cache."""
+
+SENTENCE_ENDS = word_set(". ! ? 。")
+QUANTITY_LINKS = word_set(", - of the and")
+"""One of these may stand between two parts of a number or date."""
+
+_QUANTITY_WORDS = NUMBER_WORDS | DATE_WORDS
+_ABBREVIATIONS = word_set(
+    "mr mrs ms dr prof st mt jr sr gen gov sen rep rev col lt sgt capt inc corp co ltd bros dept vs etc"
+).union(MONTH_ABBREVIATIONS)
+_SPECIAL_WORDS = _ABBREVIATIONS | {"cannot"}
+_BOUND_PREFIXES = "anti co de ex mid multi neo non post pre pro re semi sub un"
+_NORMS = {"n't": "not", "%": "percent"}
+_IRREGULAR_NEGATIVES = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
+_CONTROLS = "".join(map(chr, [*range(0x20), *range(0x7F, 0xA0)]))
+_PLAIN_MARKS = str.maketrans("‘’ʼ`´“”„‐‑−" + _CONTROLS, "'''''\"\"\"---" + " " * len(_CONTROLS))
+
+_PLAIN_WORD = re.compile(r"""(["(]*)([A-Za-z]{2,})((?:'s)?[,.;:")]*)""")
+"""Most chunks are one word with some punctuation, and need not go through `_TOKEN`."""
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}]")
+_NEGATIVE = regex.compile(r"(?i)(?:\b(ca|wo|sha|ai))?(n't)\b|\b(can)(not)\b")
+_LETTER = r"[\p{L}\p{M}\p{N}]"
+_CLITIC = r"(?i:s|re|ve|ll|d|m)\b"
+_TOKEN = regex.compile(
+    rf"""
+      (?P<initials> \p{{L}} (?: \.\p{{L}} (?!{_LETTER}) )+ \.? )
+    | (?P<abbreviation> (?: (?i:{"|".join(sorted(_ABBREVIATIONS))}) | \p{{Lu}} ) \. )
+    | (?P<number> (?: (?<![^\s(\[]) - )? (?:
+          [0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}\b | [0-9]{{1,2}}-[0-9]{{1,2}}-[0-9]{{4}}\b
+        | [0-9]{{1,3}} (?: ,[0-9]{{3}} )+ (?![0-9]) (?: \.[0-9]+ )?
+        | [0-9]+ (?: (?i:st|nd|rd|th|s)\b | (?: [.:/][0-9]+ )* )
+        | (?<![\w.]) \.[0-9]+ | (?<!\w) '[0-9]{{2}} (?![\w']) ) )
+    | (?P<word>
+          '{_CLITIC} | (?i:n't)\b
+        | (?: (?i:{"|".join(_BOUND_PREFIXES.split())}|\p{{L}}) - )?
+          {_LETTER}+ (?: (?: '(?!{_CLITIC}) | & ) {_LETTER}+ )* | % )
+    | (?P<punctuation> \S )
+    """,
+    regex.VERBOSE,
+)
+
+
+def split_chunk(chunk: str) -> tuple[Token, ...]:
+    """The tokens of a stretch of text. Those of a chunk never depend on the chunks around it."""
+    if chunk.isalpha() and chunk.isascii() and chunk.lower() not in _SPECIAL_WORDS:
+        return (_token(chunk, "word"),)
+    before, word, after = plain.groups() if (plain := _PLAIN_WORD.fullmatch(chunk)) else ("", "", "")
+    if not word or word.lower() in _SPECIAL_WORDS:
+        return split_by_pattern(chunk)
+    return (*_split_affix(before), _token(word, "word"), *_split_affix(after))
+
+
+def split_by_pattern(chunk: str) -> tuple[Token, ...]:
+    if not (chunk.isascii() and chunk.isprintable() and "`" not in chunk):
+        chunk = unicodedata.normalize("NFKC", _INVISIBLE.sub("", chunk).translate(_PLAIN_MARKS))
+    if "'" in chunk or "cannot" in chunk.lower():
+        chunk = _NEGATIVE.sub(_detach_negative, chunk)
+    return tuple([_token(match[0], match.lastgroup) for match in _TOKEN.finditer(chunk)])
+
+
+def is_quantity_part(token: Token) -> bool:
+    return token.kind > PUNCTUATION or token.norm in _QUANTITY_WORDS
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def merge_quantities(run: tuple[Token, ...]) -> tuple[Token, ...]:
+    """Make one token of each date, time or number in a run of quantity parts and the links between them."""
+    spelt = [token.surface.lower() for token in run]
+    numbers = _merge(run, lambda start: read_number(spelt, start))
+    return _merge(numbers, lambda start: read_date_or_time(numbers, start))
+
+
+def _merge(tokens: Sequence[Token], read: Callable[[int], Reading | None]) -> tuple[Token, ...]:
+    merged, start = [], 0
+    while start < len(tokens):
+        norm, kind, end = read(start) or (tokens[start].norm, tokens[start].kind, start + 1)
+        merged.append(Token(" ".join(token.surface for token in tokens[start:end]), norm, kind))
+        start = end
+    return tuple(merged)
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _split_affix(affix: str) -> tuple[Token, ...]:
+    return split_by_pattern(affix)
+
+
+def _detach_negative(match: regex.Match[str]) -> str:
+    stem, negative = match[1] or match[3] or "", match[2] or match[4]
+    verb = _IRREGULAR_NEGATIVES.get(stem.lower(), stem)
+    return f"{verb.capitalize() if stem.istitle() else verb} {negative}"
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _token(surface: str, shape: str) -> Token:
+    lower = surface.lower()
+    if shape == "punctuation":
+        return Token(surface, surface, PUNCTUATION)
+    if shape == "initials":
+        return Token(surface, lower.removesuffix(".") + ".", WORD)
+    if shape == "abbreviation":
+        return Token(surface, MONTH_ABBREVIATIONS.get(lower[:-1], lower[:-1]).lower(), WORD)
+    if (shape == "number" or lower in NUMBER_WORDS) and (number := read_number([lower], 0)):
+        return Token(surface, *number[:2])
+    if shape == "number":
+        unread = Token(surface, lower, NUMBER)
+        return Token(surface, *date[:2]) if (date := read_date_or_time([unread], 0)) else unread
+    return Token(surface, _NORMS.get(lower, lower), WORD)

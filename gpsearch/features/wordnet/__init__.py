@@ -1,0 +1,1 @@
+"""WordNet as arrays, and the compiler that makes them."""

@@ -1,0 +1,1 @@
+"""Running work on local processes or on a Dask cluster."""

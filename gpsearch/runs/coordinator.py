@@ -1,0 +1,195 @@
+"""Playing rounds until the budget is spent, and saving along the way."""
+
+import logging
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
+from importlib.metadata import version
+
+from deap.base import Toolbox
+from llvmlite import binding
+
+from gpsearch.parallel.clusters import WorkersLostError
+from gpsearch.parallel.workers import Workers
+from gpsearch.rules.printer import rule_text
+from gpsearch.rules.training import trained_on
+from gpsearch.runs.checkpoint import Checkpoint, save_checkpoint
+from gpsearch.runs.folder import RunFolder
+from gpsearch.runs.history import History
+from gpsearch.runs.pace import GRACE_SECONDS, Pace, RoundTimer
+from gpsearch.runs.stopping import StopSignals
+from gpsearch.search.choice.conclusion import Conclusion
+from gpsearch.search.folds import role_of
+from gpsearch.search.island import Island
+from gpsearch.search.outcome import Outcome, Progress, Summary
+from gpsearch.search.rounds import Archipelago, play_round, round_length
+from gpsearch.search.settings import Budget
+from gpsearch.search.task import Task
+from gpsearch.table import Table
+
+CHECKPOINT_SECONDS = 25.0
+_ENDING_IN_SAVES = 3
+"""The time to keep back for the last save, which also scores the front on the outer folds, and the report."""
+_PROGRESS_SHARE = 0.02
+"""The most time to spend on wording the best formula for the progress line."""
+
+
+class Coordinator:
+    def __init__(
+        self, task: Task, table: Table, start: Checkpoint, toolbox: Toolbox, folder: RunFolder | None
+    ) -> None:
+        self._task, self._table, self._toolbox, self._folder = task, table, toolbox, folder
+        self._saved = start
+        self._latest = start.state
+        """The saved state, or a part of a round past it."""
+        self._least_generations = max(start.generations, 1)
+        """Whatever the time, a run needs a rule, and never goes back on one that it has given."""
+        self._history = History(task, start.history)
+        self._pace = Pace(start.budget, start.seconds)
+        self._last_save, self._has_saved_rule = start.seconds, False
+        self._formula, self._formula_due = "", 0.0
+
+    def run(self, jobs: int, signals: StopSignals, on_progress: Callable[[Progress], None] | None) -> Outcome:
+        try:
+            with Workers(jobs, [self._task], signals.abandonable) as workers:
+                self._play(workers, on_progress)
+        except (KeyboardInterrupt, WorkersLostError) as stop:
+            outcome = None if self._folder is None else self._save(finished=False, is_last=True)
+            if outcome is None or isinstance(stop, WorkersLostError):
+                raise
+            return outcome
+        outcome = self._save(finished=True, is_last=True)
+        assert outcome is not None
+        return outcome
+
+    def _play(self, workers: Workers, on_progress: Callable[[Progress], None] | None) -> None:
+        """The budget ends with a part of a round, or with none."""
+        while self._latest is self._saved.state:
+            state = self._saved.state
+            whole, least = round_length(self._task, state.rounds), self._least_generations - state.generations
+            generations = max(self._pace.generations_that_fit(whole, state.generations), least)
+            if generations <= 0:
+                return
+            if self._play_round(workers, generations, generations == whole, may_give_up=generations > least):
+                self._save_if_due()
+                if on_progress:
+                    on_progress(self._progress())
+
+    def _play_round(self, workers: Workers, generations: int, is_whole: bool, may_give_up: bool) -> bool:
+        """False if it was given up, because it turned out too long for the time that is left."""
+        state, pace, timer = self._saved.state, self._pace, RoundTimer()
+        islands: list[Island] = list(self._saved.played) if is_whole else []
+        began, played_before, count = pace.seconds(), len(islands), len(state.islands)
+        with closing(
+            play_round(self._task, state, generations, self._toolbox, workers, played_before)
+        ) as results:
+            for island, work in results:
+                islands.append(island)
+                played = tuple(islands) if is_whole else self._saved.played
+                self._saved = replace(self._saved, played=played, work=self._saved.work + work)
+                if len(islands) == count:
+                    continue
+                each = timer.seconds_per_island()
+                if may_give_up and each * (count - len(islands)) > pace.spare_seconds() + GRACE_SECONDS:
+                    pace.seconds_per_generation = each * count / generations
+                    return False
+                if pace.seconds() > self._last_save + CHECKPOINT_SECONDS:
+                    self._try_to_save()
+        pace.seconds_per_generation = (pace.seconds() - began) / generations * count / (count - played_before)
+        self._latest = Archipelago(tuple(islands), state.rounds + 1, state.generations + generations)
+        if is_whole:
+            self._saved = replace(self._saved, state=self._latest, played=())
+        self._history.record(self._latest, pace.seconds(), self._saved.work.formulas)
+        return True
+
+    def _progress(self) -> Progress:
+        seconds, generations = self._pace.seconds(), self._latest.generations
+        if seconds >= self._formula_due:
+            conclusion = Conclusion(self._task, self._table, self._latest)
+            self._formula = rule_text(conclusion.leading_rule())
+            self._formula_due = seconds + (self._pace.seconds() - seconds) / _PROGRESS_SHARE
+        left, speed = self._pace.seconds_left(generations), self._saved.work.formulas / seconds
+        return Progress(seconds, left, generations, speed, self._formula)
+
+    def _save_if_due(self) -> None:
+        is_due = not self._has_saved_rule or self._pace.seconds() > self._last_save + CHECKPOINT_SECONDS
+        is_ending = self._latest is not self._saved.state or (
+            self._latest.generations == self._saved.budget.generations
+        )
+        if is_due and not is_ending:
+            self._has_saved_rule = True
+            self._try_to_save()
+
+    def _try_to_save(self) -> None:
+        if self._folder is None:
+            return
+        try:
+            self._save(finished=False, is_last=False)
+        except OSError as error:
+            logging.getLogger("gpsearch").warning(
+                f"Could not save {error.filename}: {error.strerror}. The last save is whole, and the search "
+                "goes on; it will try again."
+            )
+
+    def _save(self, finished: bool, is_last: bool) -> Outcome | None:
+        """There is no outcome before the first round, nor while a run is short of its last saved rule."""
+        self._last_save = self._pace.seconds()
+        generations = max(self._latest.generations, self._saved.generations)
+        self._saved = replace(
+            self._saved, generations=generations, seconds=self._last_save, history=self._history.moments()
+        )
+        if finished:  # so that resuming a finished run gives the same rule
+            self._saved = replace(self._saved, budget=Budget(generations=generations))
+        outcome = self._outcome(finished) if self._latest.generations >= self._least_generations else None
+        if self._folder is not None:
+            try:
+                save_checkpoint(self._saved, self._folder.checkpoint_path)
+                if outcome is not None:
+                    self._folder.save(outcome)
+            except OSError:
+                if is_last and outcome is not None:
+                    logging.getLogger("gpsearch").warning(f"The rule that could not be saved: {outcome.rule}")
+                raise
+        seconds = self._pace.seconds() - self._last_save
+        self._pace.reserve = _ENDING_IN_SAVES * seconds
+        self._saved = replace(self._saved, checkpoint_seconds=self._saved.checkpoint_seconds + seconds)
+        return outcome
+
+    def _outcome(self, finished: bool) -> Outcome:
+        conclusion = Conclusion(self._task, self._table, self._latest)
+        rule = replace(
+            trained_on(conclusion.rule(on_all_pairs=finished), self._table),
+            name="evolved",
+            provisional=not finished,
+        )
+        front = tuple(
+            replace(entry, rule=replace(rule, clauses=entry.rule.clauses))
+            for entry in conclusion.front(rule, with_held_out=finished)
+        )
+        return Outcome(rule, front, conclusion.estimate(), self._saved.history, self._summary(finished))
+
+    def _summary(self, finished: bool) -> Summary:
+        saved, work = self._saved, self._saved.work
+        islands = self._latest.islands
+        return Summary(
+            settings=saved.settings,
+            features=self._table.names,
+            training_pairs=len(self._table),
+            generations=saved.generations,
+            evaluations=work.formulas,
+            mean_size=work.nodes / work.formulas,
+            mean_rows=work.rows / work.formulas,
+            search_seconds=saved.seconds,
+            checkpoint_seconds=saved.checkpoint_seconds,
+            resamples=sum(island.resample + 1 for island in islands if role_of(island.number).resamples),
+            finished=finished,
+            environment=environment(),
+        )
+
+
+@cache
+def environment() -> dict[str, str]:
+    """What, besides the data and the settings, the exact formula depends on."""
+    versions = {name: version(name) for name in ("gpsearch", "numba", "numpy")}
+    return {"processor": binding.get_host_cpu_name(), **versions}

@@ -1,0 +1,127 @@
+"""Reading, writing and joining feature tables."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpsearch.errors import InputError
+from gpsearch.labels import NO_LABEL, NOT_ENTAILMENT, fold_to_two_way, ways_of
+from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
+from gpsearch.sources.formats import open_sheet
+from gpsearch.sources.layout import META_PREFIX, is_meta
+from gpsearch.sources.numbers import NumberReader
+from gpsearch.sources.roles import LABEL_NAMES, NO_FEATURE_NAMES, folded, is_unnamed
+from gpsearch.sources.settings_file import (
+    STAMP,
+    Recorded,
+    read_settings,
+    settings_path,
+    stamp_of,
+    write_settings,
+)
+from gpsearch.sources.sheet import listed
+from gpsearch.sources.spreadsheet import Column, write_csv
+from gpsearch.sources.table_sheets import table_of_sheet
+from gpsearch.table import Table
+
+__all__ = ["concatenate", "numeric_column", "read_table", "with_settings", "write_csv", "write_table"]
+
+
+def read_table(path: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> Table:
+    with open_sheet(Path(path), options) as sheet:
+        return with_settings(table_of_sheet(sheet, options), Path(path))
+
+
+def with_settings(table: Table, path: Path) -> Table:
+    """The table that was read from `path`, with what the settings file beside it records."""
+    meta = dict(table.meta)
+    recorded = read_settings(path, set(meta.pop(STAMP, ())))
+    if recorded is None:
+        return replace(table, meta=meta)
+    lacking = {folded(name): name for name in set(recorded.features) - set(table.names)}
+    names = tuple(
+        name if name in recorded.features else lacking.pop(folded(name), name) for name in table.names
+    )
+    return replace(table, names=names, meta=meta, settings=recorded.settings)
+
+
+def write_table(table: Table, path: str | Path) -> None:
+    """Writes the CSV, and beside it the settings where the table has any."""
+    path = Path(path)
+    _check_feature_names(table)
+    columns: list[tuple[str, Column]] = [("id", table.ids)]
+    # An empty label column keeps a feature called "entailment" from being read as the label.
+    if (table.labels != NO_LABEL).any() or any(folded(name) in LABEL_NAMES for name in table.names):
+        columns.append(("label", table.labels))
+    columns += zip(table.names, table.values.T, strict=True)
+    columns += [(META_PREFIX + name, cells) for name, cells in table.meta.items() if name != STAMP]
+    if table.settings is not None:
+        columns.append((META_PREFIX + STAMP, [stamp_of(table.settings)] * len(table)))
+    write_csv(path, [name for name, _ in columns], [cells for _, cells in columns])
+    if table.settings is None:
+        settings_path(path).unlink(missing_ok=True)
+    else:
+        write_settings(path, Recorded(dict(table.settings), table.names))
+
+
+def numeric_column(cells: Sequence[str], name: str, source: str) -> NDArray[np.float64]:
+    """An entry of `Pairs.columns` as numbers, by the rules of a table's columns."""
+    numbers = NumberReader([name], lambda row: f"{source}, row {row + 1}")
+    numbers.add([cells])
+    return numbers.finish()[:, 0]
+
+
+def concatenate(tables: Sequence[Table]) -> Table:
+    """The rows of all the tables, in order. A meta column that a table lacks is empty in its rows."""
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    for table in tables[1:]:
+        _check_alike(first, table)
+    source = " + ".join(table.source for table in tables)
+    labels = np.concatenate([table.labels for table in tables])
+    if NOT_ENTAILMENT in labels and any(ways_of(table.labels) == 3 for table in tables):
+        logging.getLogger("gpsearch").warning(
+            "%s: some labels are two-way and some three-way, so all are used as two-way.", source
+        )
+        labels = fold_to_two_way(labels)
+    meta = {
+        name: np.concatenate([table.meta.get(name, np.full(len(table), "", object)) for table in tables])
+        for name in dict.fromkeys(name for table in tables for name in table.meta)
+    }
+    aligned = [table if table.names == first.names else table.with_features(first.names) for table in tables]
+    values = np.concatenate([table.values for table in aligned])
+    ids = np.concatenate([table.ids for table in tables])
+    return Table(ids, labels, first.names, values, meta, first.settings, source)
+
+
+def _check_feature_names(table: Table) -> None:
+    for name in table.names:
+        if folded(name) in NO_FEATURE_NAMES or is_meta(name) or is_unnamed(name):
+            raise InputError(
+                f"{table.source}: a saved table cannot have a feature called '{name}'. Rename it."
+            )
+
+
+def _check_alike(first: Table, other: Table) -> None:
+    for one, another in ((first, other), (other, first)):
+        if lacking := sorted(set(one.names) - set(another.names)):
+            raise InputError(
+                f"{another.source} lacks features that {one.source} has: {listed(lacking)}."
+                " Tables that are used together need the same features."
+            )
+    if first.settings is None and other.settings is None:
+        return
+    if (
+        first.settings is None
+        or other.settings is None
+        or stamp_of(first.settings) != stamp_of(other.settings)
+    ):
+        raise InputError(
+            f"{first.source} and {other.source} were not made with the same feature settings, or only one has"
+            " its settings file. Make both with the same 'gpsearch features' options."
+        )

@@ -1,1 +1,0 @@
-"""Feature tables, in memory and as CSV."""

@@ -1,0 +1,13 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = sorted(Path(__file__).parent.glob("format-*/examples/*.txt"))
+
+
+@pytest.mark.parametrize("examples", EXAMPLES, ids=lambda path: path.stem)
+def test_the_examples_of_a_released_manual_still_run(examples, tmp_path):
+    done = subprocess.run([sys.executable, examples], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

@@ -1,0 +1,134 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from gpsearch.features import compute
+from gpsearch.parallel import clusters, workers
+from tests.api.toy import pair_rows, write_rows
+from tests.runs.processes import dask_cluster, free_address, result, start
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def shared_cluster():
+    with dask_cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def cluster(shared_cluster):
+    shared_cluster.add_workers(2 - len(shared_cluster.workers))
+    return shared_cluster
+
+
+def on_workers(cluster, function):
+    with distributed.Client(cluster.address, set_as_default=False) as client:
+        return list(client.run(function).values())
+
+
+def tasks_done(cluster):
+    return sum(on_workers(cluster, lambda dask_worker: dask_worker.state.executed_count))
+
+
+def test_dask_changes_nothing_and_each_worker_gets_the_table_once(plan, run, cluster, command):
+    def count_arrivals():
+        from gpsearch.search.task import Task
+
+        def arrive(task, state):
+            Task.arrivals += 1
+            vars(task).update(state)
+
+        Task.arrivals, Task.__setstate__ = 0, arrive
+
+    def arrivals():
+        from gpsearch.search.task import Task
+
+        return Task.arrivals
+
+    on_workers(cluster, count_arrivals)
+    before = tasks_done(cluster)
+    command(*plan(3).whole, "--scheduler", cluster.address, "-o", run)
+    assert result(run) == plan(3).result
+    assert tasks_done(cluster) - before >= 15
+    assert on_workers(cluster, arrivals) == [1, 1]
+
+
+def test_features_go_to_the_cluster_unless_they_are_few(tmp_path, cluster, command, monkeypatch):
+    pairs, before = write_rows(tmp_path / "pairs.csv", pair_rows()), tasks_done(cluster)
+    features = ("features", pairs, "--scheduler", cluster.address, "--features", "paper", "-o")
+    command(*features, tmp_path / "here.csv")
+    assert tasks_done(cluster) == before
+    monkeypatch.setattr(compute, "CHUNK_CHARACTERS", 5000)
+    command(*features, tmp_path / "there.csv")
+    assert tasks_done(cluster) > before
+    assert (tmp_path / "there.csv").read_bytes() == (tmp_path / "here.csv").read_bytes()
+
+
+def test_large_tasks_raise_no_warning(cluster, recwarn):
+    with clusters.cluster(cluster.address):
+        assert workers.run_tasks(len, [(os.urandom(11_000_000),)], 1) == [11_000_000]
+    assert not [warning for warning in recwarn if "large graph" in str(warning.message)]
+
+
+def test_a_task_that_a_worker_cannot_load_is_an_error_and_no_hang(cluster):
+    class NeedsAFile:
+        def __reduce__(self):
+            return Path.read_text, (Path("no such file"),)
+
+    with clusters.cluster(cluster.address), pytest.raises((OSError, RuntimeError)):
+        workers.run_tasks(str, [(NeedsAFile(),)], 1)
+
+
+def test_ctrl_c_does_not_wait_for_the_cluster(plan, run, cluster):
+    with start(*plan(2).evolve, "--time", "1h", "--scheduler", cluster.address, "-o", run) as process:
+        process.until((run / "rule.json").exists)
+        process.signal_group()
+        assert process.wait() == 130
+        assert f"gpsearch resume {run} --scheduler {cluster.address}" in process.output
+        assert "Traceback" not in process.output
+
+
+@pytest.mark.parametrize("lost", [1, 2])
+def test_killed_workers_cost_only_time(plan, run, cluster, lost):
+    with start(*plan(2).whole, "--scheduler", cluster.address, "-o", run) as process:
+        process.until((run / "rule.json").exists)
+        cluster.kill_workers(lost)
+        if lost == 2:
+            process.until_it_says("waiting for one")
+            cluster.add_workers(2)
+        assert process.wait() == 0, process.output
+        assert "Traceback" not in process.output
+    assert result(run) == plan(2).result
+
+
+def test_a_killed_scheduler_is_a_clear_error_with_a_good_checkpoint(plan, run, command):
+    with (
+        dask_cluster(workers=1) as cluster,
+        start(*plan(2).whole, "--scheduler", cluster.address, "-o", run) as process,
+    ):
+        process.until((run / "rule.json").exists)
+        cluster.scheduler.kill()
+        assert process.wait() == 1
+        assert "scheduler has gone" in process.output
+        assert f"gpsearch resume {run}" in process.output
+        assert "Traceback" not in process.output
+    command("resume", run)
+    assert result(run) == plan(2).result
+
+
+def test_dask_is_kept_from_dropping_copies_only_while_we_work(cluster):
+    with distributed.Client(cluster.address, set_as_default=False) as other:
+        other.amm.start()
+        with clusters.cluster(cluster.address):
+            assert not other.amm.running()
+        assert other.amm.running()
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(plan, run, command, monkeypatch):
+    monkeypatch.setattr(clusters, "CONNECT_SECONDS", 0.2)
+    address = free_address()
+    output = command(*plan(2).whole, "--scheduler", address, "-o", run, code=2)
+    assert f"No Dask scheduler answers at {address}" in output
+    assert not run.exists()
