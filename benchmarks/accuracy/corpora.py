@@ -1,5 +1,6 @@
-"""The four corpora as feature tables, each computed once."""
+"""The ten corpora, as pairs and as feature tables."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,7 +8,8 @@ import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold
 
 import gpsearch
-from gpsearch import FeatureSettings, Table
+from benchmarks.features import SHARED
+from gpsearch import FeatureSettings, Pairs, ReadOptions, Table
 from gpsearch.features.settings import DEFAULT_SETTINGS
 from gpsearch.table import TEXT_HASH
 
@@ -20,6 +22,59 @@ FILES = {
 NAMES = tuple(FILES)
 RTE = NAMES[:3]
 FOLDS = 5
+
+_YES, _NO = "entailment", "not_entailment"
+_BEGIN_LABELS = {"Fully attributable": _YES, "Not fully attributable": _NO, "Generic": _NO}
+CORPORA = {
+    "rte1": ("rte/rte1_dev.xml", "rte/rte1_test.xml", {}),
+    "rte2": ("rte/rte2_dev.xml", "rte/rte2_test.xml", {}),
+    "rte3": ("rte/rte3_dev.xml", "rte/rte3_test.xml", {}),
+    "sick": ("sick/SICK_train.txt", "sick/SICK_test_annotated.txt", {}),
+    "scitail": ("scitail/dev.jsonl", "scitail/test.jsonl", {"labels": {"E": _YES, "N": _NO}}),
+    "csnli": ("counterfactual-snli/train.tsv", "counterfactual-snli/test.tsv", {}),
+    "mnli": ("mnli/train.tsv", "mnli/test.tsv", {}),
+    "begin": (
+        "begin/dev.tsv",
+        "begin/test.tsv",
+        {
+            "text_column": "knowledge",
+            "hypothesis_column": "response",
+            "label_column": "begin_label",
+            "labels": _BEGIN_LABELS,
+        },
+    ),
+    "fever": (
+        "fever-symmetric/dev.jsonl",
+        "fever-symmetric/test.jsonl",
+        {
+            "text_column": "evidence",
+            "hypothesis_column": "claim",
+            "label_column": "label",
+            "labels": {"SUPPORTS": _YES, "REFUTES": _NO},
+        },
+    ),
+    "wice": ("wice/dev.jsonl", "wice/test.jsonl", {}),
+}
+HELD_OUT = ("scitail", "mnli")
+"""No feature, default or constant was chosen on these two."""
+DESIGN = tuple(name for name in CORPORA if name not in HELD_OUT)
+
+
+def read_pairs(name: str, part: str) -> Pairs:
+    """`part` is `train` or `test`."""
+    *files, options = CORPORA[name]
+    path = SHARED / "data" / files[("train", "test").index(part)]
+    if name == "wice":
+        rows = [json.loads(line) for line in path.open(encoding="utf-8")]
+        return gpsearch.read(
+            {
+                "text": ["\n".join(row["evidence"])[:99_000] for row in rows],
+                "hypothesis": [row["claim"] for row in rows],
+                "label": [_YES if row["label"] == "supported" else _NO for row in rows],
+            }
+        )
+    return gpsearch.read(path, ReadOptions(**options))
+
 
 Split = tuple[Table, Table]
 """Training rows and test rows."""
