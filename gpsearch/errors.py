@@ -5,7 +5,10 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Something that the user can put right. The message names the file, the place and the remedy."""
+    """Something that the user can put right. The message names the file, the place and the remedy.
+
+    It names an option as Python does, in backticks: `max_size`, `ways=2`. The command line prints the flag.
+    """
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -228,6 +228,6 @@ def _table(values: NDArray[np.float64], names: Sequence[str] | None) -> Table:
 
 
 def _seed(random_state: Any) -> int:
-    """An integer is the seed itself, as for `--seed`."""
+    """An integer is the seed itself, as for `evolve`."""
     is_integer = isinstance(random_state, int | np.integer)
     return int(random_state if is_integer else check_random_state(random_state).randint(2**31))

@@ -169,7 +169,7 @@ def _starts(start: RuleSource | Sequence[RuleSource], train: Table) -> tuple[str
     for rule in rules:
         if seen := seen_in_training(rule, train):
             logging.getLogger("gpsearch").warning(
-                f"--start: {rule.name} was trained on {seen:,} of these pairs, so the estimate on new data "
+                f"The start {rule.name} was trained on {seen:,} of these pairs, so the estimate on new data "
                 "is optimistic."
             )
     return tuple(map(str, rules))

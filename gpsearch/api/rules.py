@@ -52,7 +52,7 @@ def listed_rules(rules: RuleSource | Iterable[RuleSource]) -> list[RuleSource]:
 def warn_of_idle_training(sources: Iterable[RuleSource], train: Source | None) -> None:
     if train is not None and not any(map(is_cosine, sources)):
         logging.getLogger("gpsearch").warning(
-            "--train fits only cosine and cosine-log. To fit another rule's constants, use 'gpsearch retune'."
+            "`train` fits only cosine and cosine-log. To fit another rule's constants, use retune."
         )
 
 
@@ -116,7 +116,7 @@ def export(rule: RuleSource, to: str | None = None, output: str | Path | None = 
     text = targets.export(loaded, to)
     if to == "text" and loaded.settings not in (None, DEFAULT_SETTINGS.to_json()):
         logging.getLogger("gpsearch").warning(
-            f"{loaded.name} has its own feature settings, which text does not record. --to json keeps them."
+            f"{loaded.name} has its own feature settings, which text does not record. JSON keeps them."
         )
     if output is not None:
         write_text(prepare_output(output, rule_file(rule)), text + "\n")
@@ -132,7 +132,7 @@ def to_sympy(rule: RuleSource) -> Any:
 
 def _fit(name: str, train: Dataset | None, ways: int | None) -> Rule:
     if train is None:
-        raise InputError(f"'{name}' learns its thresholds from labelled data. Name that with --train.")
+        raise InputError(f"'{name}' learns its thresholds from labelled data. Name that with `train`.")
     return fit_cosine(labelled(train.table(cosine_features(COSINES[name]))), ways, COSINES[name])
 
 

@@ -71,18 +71,18 @@ def predict(
     loaded = load_rule(rule)
     if ways not in (None, 2, rule_ways(loaded)):
         raise InputError(
-            f"{loaded.name} is a {rule_ways(loaded)}-way rule, so it cannot answer with --ways {ways}."
+            f"{loaded.name} is a {rule_ways(loaded)}-way rule, so it cannot answer with `ways={ways}`."
         )
     topics = existing_path(data)
     if submission is not None and not (topics and topics.is_dir()):
-        raise InputError("--submission needs a folder of RTE-6 or RTE-7 topics as the data.")
+        raise InputError("`submission` needs a folder of RTE-6 or RTE-7 topics as the data.")
     paths = [
         prepare_output(path, data, rule_file(rule), settings).resolve()
         for path in (output, submission)
         if path
     ]
     if len(set(paths)) < len(paths):
-        raise InputError("-o and --submission name the same file.")
+        raise InputError("`output` and `submission` name the same file.")
     [table] = Dataset(data, options, settings, jobs).tables_for([loaded])
     labels, margins = evaluate.predict(loaded, table), evaluate.rule_margin(loaded, table)
     found = Predictions(table.ids, fold_to_two_way(labels) if ways == 2 else labels, margins)

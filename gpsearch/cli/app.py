@@ -39,13 +39,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    parser = build_parser()
     try:
-        with logging_to_stderr():
-            parsed = build_parser().parse_command(sys.argv[1:] if arguments is None else arguments)
+        with logging_to_stderr(parser.with_flags):
+            parsed = parser.parse_command(sys.argv[1:] if arguments is None else arguments)
             parsed.command(parsed)
         sys.stdout.flush()
     except InputError as error:
-        return _fail(f"error: {error}", BAD_INPUT)
+        return _fail(f"error: {parser.with_flags(str(error))}", BAD_INPUT)
     except KeyboardInterrupt as interrupt:
         return _fail(str(interrupt) or "interrupted", INTERRUPTED)
     except BrokenPipeError:
@@ -54,7 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BROKEN_PIPE
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}." if error.filename else error.strerror or error
-        return _fail(f"error: {cause}", BAD_INPUT if isinstance(error, _BAD_PATHS) else FAILED)
+        return _fail(
+            f"error: {parser.with_flags(str(cause))}", BAD_INPUT if isinstance(error, _BAD_PATHS) else FAILED
+        )
     except MemoryError:
         return _fail("error: out of memory. Try fewer --jobs or fewer --features.", FAILED)
     if arguments is None:

@@ -4,7 +4,7 @@ import json
 import logging
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
@@ -31,13 +31,17 @@ def say(message: str, end: str = "\n") -> None:
 
 
 class _Messages(logging.Handler):
+    def __init__(self, reworded: Callable[[str], str]) -> None:
+        super().__init__()
+        self.reworded = reworded
+
     def emit(self, record: logging.LogRecord) -> None:
-        say("warning: " * (record.levelno >= logging.WARNING) + record.getMessage())
+        say("warning: " * (record.levelno >= logging.WARNING) + self.reworded(record.getMessage()))
 
 
 @contextmanager
-def logging_to_stderr() -> Iterator[None]:
-    logger, handler = logging.getLogger("gpsearch"), _Messages()
+def logging_to_stderr(reworded: Callable[[str], str]) -> Iterator[None]:
+    logger, handler = logging.getLogger("gpsearch"), _Messages(reworded)
     level = logger.level
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)

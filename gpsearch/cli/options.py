@@ -1,10 +1,11 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import asdict, fields
 from typing import Any, TypedDict
 
 import gpsearch
+from gpsearch.cli.parsing import Parser
 from gpsearch.features.settings import DEFAULT_SETTINGS, TAGGERS, FeatureSettings, WordWeights
 from gpsearch.pairs.options import ReadOptions, parse_labels
 from gpsearch.parallel.workers import ALL_CORES
@@ -25,52 +26,46 @@ class DataKeywords(TypedDict):
     jobs: int
 
 
-def add_data_options(parser: ArgumentParser) -> None:
+def add_data_options(parser: Parser) -> None:
     add_jobs(parser)
     add_reading_options(parser)
-    group = parser.add_argument_group("feature settings (a rule that records its own keeps them)")
+    add = parser.add_section("feature settings (a rule that records its own keeps them)")
     weights = ",".join(f"{name}={weight:g}" for name, weight in asdict(DEFAULT_SETTINGS.weights).items())
-    group.add_argument("--tagger", help=f"{', '.join(TAGGERS)} (default: {DEFAULT_SETTINGS.tagger})")
-    group.add_argument(
-        "--wordnet", metavar="FILE", help="from compile-wordnet, or none (default: WordNet 3.0)"
-    )
-    group.add_argument("--word-weights", dest="weights", metavar="NAME=W,...", help=f"default: {weights}")
-    group.add_argument(
-        "--frequencies", metavar="FILE", help="a plain-text corpus (default: wordfreq's counts)"
-    )
+    add("--tagger", help=f"{', '.join(TAGGERS)} (default: {DEFAULT_SETTINGS.tagger})")
+    add("--wordnet", metavar="FILE", help="from compile-wordnet, or none (default: WordNet 3.0)")
+    add("--word-weights", dest="weights", metavar="NAME=W,...", help=f"default: {weights}")
+    add("--frequencies", metavar="FILE", help="a plain-text corpus (default: wordfreq's counts)")
 
 
-def add_reading_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("reading files")
-    group.add_argument("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: utf-8)")
-    group.add_argument(
-        "--labels", metavar="MAP", help="what labels mean, as in 1=entailment,0=not_entailment"
-    )
+def add_reading_options(parser: Parser) -> None:
+    add = parser.add_section("reading files")
+    add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: utf-8)")
+    add("--labels", metavar="MAP", help="what labels mean, as in 1=entailment,0=not_entailment")
     for role in ("text", "hypothesis", "label", "id"):
-        group.add_argument(f"--{role}-column", metavar="NAME", help=f"the column that holds each {role}")
+        add(f"--{role}-column", metavar="NAME", help=f"the column that holds each {role}")
 
 
-def add_jobs(parser: ArgumentParser) -> None:
+def add_jobs(parser: Parser) -> None:
     parser.add_argument(
         "--jobs", type=int, default=ALL_CORES, metavar="N", help="cores to use (default: all)"
     )
 
 
-def add_scheduler(parser: ArgumentParser) -> None:
+def add_scheduler(parser: Parser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="do the work on this Dask cluster")
 
 
-def add_json(parser: ArgumentParser) -> None:
+def add_json(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, with figures as fractions")
 
 
-def add_ways(parser: ArgumentParser) -> None:
+def add_ways(parser: Parser) -> None:
     parser.add_argument(
         "--ways", type=int, choices=(2, 3), help="2 folds three-way labels (default: as labelled)"
     )
 
 
-def add_features(parser: ArgumentParser) -> None:
+def add_features(parser: Parser) -> None:
     parser.add_argument(
         "--features",
         default="all",
@@ -79,7 +74,7 @@ def add_features(parser: ArgumentParser) -> None:
     )
 
 
-def add_training(parser: ArgumentParser) -> None:
+def add_training(parser: Parser) -> None:
     """For the commands that take a rule, which may be a cosine that has yet to be fitted."""
     parser.add_argument("--train", metavar="DATA", help="labelled data to fit cosine and cosine-log on")
     add_ways(parser)

@@ -44,7 +44,7 @@ def test_the_cosine_follows_its_training_labels(three_way):
 
 def test_training_data_that_fits_nothing_is_not_ignored_silently(pairs, caplog):
     assert gpsearch.score(pairs, "dirrel-2", train=pairs).rules[0].rule == gpsearch.load_rule("dirrel-2")
-    assert "gpsearch retune" in caplog.text
+    assert "use retune" in caplog.text
 
 
 def test_retuning_finds_the_threshold_and_saves_it_with_its_settings(pairs, tmp_path):
@@ -144,7 +144,7 @@ def test_a_text_export_says_when_it_loses_settings(caplog):
     gpsearch.export(recording("rel_h > 0.5", tagger="none"), "json")
     assert not caplog.text
     gpsearch.export(recording("rel_h > 0.5", tagger="none"), "text")
-    assert "--to json keeps them" in caplog.text
+    assert "JSON keeps them" in caplog.text
 
 
 def test_sympy_takes_a_rule_by_name():

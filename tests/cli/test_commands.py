@@ -1,9 +1,11 @@
 import json
+import re
 import shlex
 from pathlib import Path
 
 import pytest
 
+from gpsearch import InputError
 from gpsearch.cli.app import build_parser
 from gpsearch.rules.export.targets import TARGETS
 from tests.api.toy import QUICK_OPTIONS, pair_rows, read_rows, write_rows
@@ -26,8 +28,31 @@ def test_every_help_has_examples_that_parse(gpsearch, name):
 def test_the_manual_names_every_command_and_option(name):
     manual = MANUAL.read_text(encoding="utf-8")
     assert f"gpsearch {name}" in manual
-    for action in COMMANDS[name]._actions:
-        assert not action.option_strings or any(option in manual for option in action.option_strings)
+    for action in COMMANDS[name].options.values():
+        assert any(option in manual for option in action.option_strings)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_no_repeated_option_is_dropped(name):
+    text = COMMANDS[name].format_help()
+    example = shlex.split(text.partition("examples:\n")[2].splitlines()[0])[1:]
+    for flag in re.findall(r"^  (?:-\w(?: \S+)?, )?(--[\w-]+) \S", text, re.MULTILINE):
+        action = COMMANDS[name].options[flag]
+        first, second = map(str, [*(action.choices or ("2", "3"))][:2])
+        repeated = [*example, flag, first, flag, second]
+        if action.default == []:
+            assert getattr(build_parser().parse_command(repeated), action.dest)[-2:] == [first, second]
+        else:
+            with pytest.raises(InputError, match=f"{flag} takes one value"):
+                build_parser().parse_command(repeated)
+
+
+def test_messages_name_options_as_the_command_line_does():
+    message = 'Raise `max_size`, or use `ways=2` or `metric="f1"`. `other` stays.'
+    assert (
+        build_parser().with_flags(message)
+        == "Raise --max-size, or use --ways 2 or --metric f1. `other` stays."
+    )
 
 
 def test_the_help_lists_every_export_target(gpsearch):
