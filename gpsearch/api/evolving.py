@@ -78,7 +78,8 @@ def evolve(
         folder = None
         if output is not None:
             files = list(filter(None, map(existing_path, sources)))
-            created = RunFolder.created(Path(output), table, test_table, files, existing_path(test))
+            tests = [] if test_table is None else [test_table]
+            created = RunFolder.created(Path(output), table, tests, files, [existing_path(test)] * len(tests))
             folder = held.enter_context(created)
         outcome = begin(
             task, table, budget, folder, began, jobs=jobs, toolbox=toolbox, on_progress=on_progress

@@ -12,25 +12,17 @@ from typing import Any, Self
 
 from gpsearch.errors import InputError
 from gpsearch.files import PARTIAL_SUFFIX, write_text
-from gpsearch.rules.parser import parse_rule
-from gpsearch.rules.printer import rule_text
 from gpsearch.rules.rule import Rule
-from gpsearch.rules.storage import load_rule, save_rule
+from gpsearch.rules.storage import load_rule, rule_from_json, rule_to_json, save_rule
 from gpsearch.runs.stored import FORMAT, own_fields, reading, require_known_format, settings_from
 from gpsearch.search.outcome import Estimate, FrontRule, Moment, Outcome, Summary
 from gpsearch.table import Table
 
-_TRAIN, _TEST, _SOURCES = "train.csv", "test.csv", "sources.json"
+_TRAIN, _SOURCES = "train.csv", "sources.json"
 _FRONT, _SUMMARY, _LOCK = "front.json", "summary.json", ".lock"
 _CHECKPOINT, _START = "checkpoint.npz", "start.npz"
-_INPUTS = (
-    _TRAIN,
-    _TEST,
-    f"{_TRAIN}.settings.json",
-    f"{_TEST}.settings.json",
-    _SOURCES,
-    f".*{PARTIAL_SUFFIX}",
-)
+_TABLES = (_TRAIN, "test.csv", "test-[0-9]*.csv")
+_INPUTS = (*_TABLES, *(f"{table}.settings.json" for table in _TABLES), _SOURCES, f".*{PARTIAL_SUFFIX}")
 
 
 @dataclass(frozen=True)
@@ -42,7 +34,7 @@ class RunFolder:
         """A new or empty folder is free, and so is what a run left that died before it saved its settings."""
         if not path.exists():
             return
-        if not path.is_dir() or (any(path.iterdir()) and not _is_stillborn(path)):
+        if not path.is_dir() or (any(path.iterdir()) and not _has_only_inputs(path)):
             raise InputError(
                 f"{path} already exists, and a run never overwrites. Choose another -o, or go on with "
                 f"`gpsearch resume {shlex.quote(str(path))}`."
@@ -51,9 +43,17 @@ class RunFolder:
     @classmethod
     @contextmanager
     def created(
-        cls, path: Path, train: Table, test: Table | None, sources: Sequence[Path], test_source: Path | None
+        cls,
+        path: Path,
+        train: Table,
+        tests: Sequence[Table],
+        sources: Sequence[Path],
+        test_sources: Sequence[Path | None],
     ) -> Iterator[Self]:
-        """A new folder, held for the block. A failure that leaves nothing to resume removes it again."""
+        """A new folder, locked for the block. A failure that leaves nothing to resume removes it again.
+
+        `test_sources` has the file of each test table, or None where it came from no file.
+        """
         from gpsearch.sources.tables import write_table
 
         cls.require_free(path)
@@ -64,10 +64,13 @@ class RunFolder:
             _remove(path, *_INPUTS)
             try:
                 write_table(train, path / _TRAIN)
-                if test is not None:
-                    write_table(test, path / _TEST)
-                tests = [_describe(test_source)] if test_source else []
-                _write_json(path / _SOURCES, {"train": [*map(_describe, sources)], "test": tests})
+                for place, test in enumerate(tests):
+                    write_table(test, path / _test_file(place))
+                named = [
+                    {"name": test.source, **(_describe(source) if source else {})}
+                    for test, source in zip(tests, test_sources, strict=True)
+                ]
+                _write_json(path / _SOURCES, {"train": [*map(_describe, sources)], "test": named})
                 yield folder
             except BaseException as error:
                 is_refused = isinstance(error, InputError) and not folder.rule_path.exists()
@@ -97,7 +100,7 @@ class RunFolder:
                 f"{self.path} is not a run folder. Give the folder that `gpsearch evolve` wrote."
             )
         with _locked(self.path):
-            if _is_stillborn(self.path):
+            if _has_only_inputs(self.path):
                 raise InputError(
                     f"The run in {self.path} ended before it had saved anything. "
                     "Give the same `gpsearch evolve` command again: it may use this folder."
@@ -110,34 +113,47 @@ class RunFolder:
 
         return read_table(self.path / _TRAIN)
 
-    def test_table(self) -> Table | None:
+    def test_tables(self) -> list[Table]:
+        """The test tables in the order given, each with the `source` that it had then."""
         from gpsearch.sources.tables import read_table
 
-        return read_table(self.path / _TEST) if (self.path / _TEST).exists() else None
+        return [
+            replace(read_table(self.path / _test_file(place)), source=test["name"])
+            for place, test in enumerate(self._tests())
+        ]
+
+    def test_table(self) -> Table | None:
+        return next(iter(self.test_tables()), None)
 
     def unchanged_sources(self) -> list[Path]:
         """The training files, if all are still as they were; otherwise none."""
         sources = self._sources("train")
-        return list(sources) if all(sources.values()) else []
+        return [Path(source["path"]) for source in sources] if all(map(_is_unchanged, sources)) else []
+
+    def unchanged_test_sources(self) -> list[Path | None]:
+        """The file of each test table, or None where it had none, or that has gone or changed."""
+        return [Path(test["path"]) if _is_unchanged(test) else None for test in self._tests()]
 
     def unchanged_test_source(self) -> Path | None:
-        return next((path for path, unchanged in self._sources("test").items() if unchanged), None)
+        return next(iter(self.unchanged_test_sources()), None)
 
     def require_unchanged_sources(self) -> None:
         """A training file may have gone, since the folder has its table, but it may not have changed."""
-        for path, unchanged in self._sources("train").items():
-            if path.exists() and not unchanged:
+        for source in self._sources("train"):
+            if Path(source["path"]).exists() and not _is_unchanged(source):
                 raise InputError(
-                    f"The training data {path} has changed since the run in {self.path} began. "
+                    f"The training data {source['path']} has changed since the run in {self.path} began. "
                     "Restore it, or start a new run."
                 )
 
     def save(self, outcome: Outcome) -> None:
         """The rule comes last, so that whoever finds it finds the rest."""
-        front = [
-            {"formula": rule_text(entry.rule), **_without(vars(entry), "rule")} for entry in outcome.front
-        ]
-        _write_json(self.path / _FRONT, {"chosen": rule_text(outcome.rule), "rules": front})
+        front = [_formula_record(entry.rule) | _without(vars(entry), "rule") for entry in outcome.front]
+        chosen = _formula_record(outcome.rule)
+        _write_json(
+            self.path / _FRONT,
+            {"chosen": chosen["formula"], "calibration": chosen["calibration"], "rules": front},
+        )
         estimate = outcome.estimate and asdict(outcome.estimate)
         history = [asdict(moment) for moment in outcome.history]
         _write_json(
@@ -160,27 +176,30 @@ class RunFolder:
             )
             estimate = record["estimate"] and Estimate(**record["estimate"])
             history = tuple(Moment(**moment) for moment in record["history"])
-        saved = replace(load_rule(self.rule_path), provisional=not summary.finished)
+        shared = rule_to_json(replace(load_rule(self.rule_path), provisional=not summary.finished))
 
-        def rule_of(formula: str) -> Rule:
-            parsed = parse_rule(formula)
-            return replace(saved, clauses=parsed.clauses, otherwise=parsed.otherwise)
+        def rule_of(formula: str, calibration: Any) -> Rule:
+            own = {"formula": formula, "calibration": calibration}
+            return rule_from_json(shared | own, str(self.path / _FRONT))
 
         # A live run may save between two reads, so the rule and the front come from one file.
         with self._record(_FRONT) as record:
             front = (
-                FrontRule(rule_of(entry["formula"]), **_without(entry, "formula"))
+                FrontRule(rule_of(entry.pop("formula"), entry.pop("calibration", None)), **entry)
                 for entry in record["rules"]
             )
-            return Outcome(rule_of(record["chosen"]), tuple(front), estimate, history, summary)
+            chosen = rule_of(record["chosen"], record.get("calibration"))
+            return Outcome(chosen, tuple(front), estimate, history, summary)
 
-    def _sources(self, kind: str) -> dict[Path, bool]:
-        """Each file, and whether it is still there unchanged."""
+    def _sources(self, kind: str) -> list[dict[str, str]]:
         with self._record(_SOURCES) as record:
-            digests = {Path(source["path"]): source["sha256"] for source in record[kind]}
-        return {
-            path: os.access(path, os.R_OK) and _digest(path) == digest for path, digest in digests.items()
-        }
+            return [dict(source) for source in record[kind]]
+
+    def _tests(self) -> list[dict[str, str]]:
+        """The first release recorded no name, and no entry at all for a test table that came from no file."""
+        first = self.path / _test_file(0)
+        tests = self._sources("test") or ([{}] if first.exists() else [])
+        return [{"name": test.get("path", str(first)), **test} for test in tests]
 
     @contextmanager
     def _record(self, name: str) -> Iterator[dict[str, Any]]:
@@ -206,7 +225,7 @@ def _locked(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def _is_stillborn(path: Path) -> bool:
+def _has_only_inputs(path: Path) -> bool:
     """Whether the folder holds a run's lock file, and nothing but copies of its input."""
     own = (_LOCK, *_INPUTS)
     return (path / _LOCK).exists() and all(any(map(entry.match, own)) for entry in path.iterdir())
@@ -220,6 +239,21 @@ def _remove(path: Path, *patterns: str) -> None:
 
 def _describe(source: Path) -> dict[str, str]:
     return {"path": str(source.resolve()), "sha256": _digest(source)}
+
+
+def _is_unchanged(source: dict[str, str]) -> bool:
+    path = source.get("path")
+    return path is not None and os.access(path, os.R_OK) and _digest(Path(path)) == source.get("sha256")
+
+
+def _test_file(place: int) -> str:
+    return f"test-{place + 1}.csv" if place else "test.csv"
+
+
+def _formula_record(rule: Rule) -> dict[str, Any]:
+    """What differs between the rules of one front. They share the rest with `rule.json`."""
+    stored = rule_to_json(rule)
+    return {"formula": stored["formula"], "calibration": stored.get("calibration")}
 
 
 def _digest(source: Path) -> str:

@@ -3,6 +3,7 @@ import json
 import os
 import resource
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from gpsearch.errors import InputError
 from gpsearch.runs import coordinator
 from gpsearch.runs import run as searching
 from gpsearch.runs.checkpoint import load_checkpoint, save_checkpoint
+from gpsearch.runs.folder import RunFolder
+from gpsearch.sources.tables import read_table
 from tests.runs.processes import result, start, write_table
 
 ROWS = [f"{label},{row}" for row, label in enumerate(["entailment", "not_entailment"] * 20)]
@@ -162,3 +165,21 @@ def test_saves_fall_due_inside_rounds_and_outlive_a_full_disk(plan, run, command
     assert command(*unbroken.whole, "-o", run).count("No space left") == 6
     assert played[:6] == [1, 2, 3, 4, 0, 1]
     assert result(run) == unbroken.result
+
+
+def test_each_test_table_keeps_its_name_and_its_file(run, tmp_path):
+    files = [write_table(tmp_path / name, rows=rows) for name, rows in (("b.csv", 20), ("a.csv", 30))]
+    first, last = map(read_table, files)
+    tests = [first, replace(first, source="the data"), last]
+    with RunFolder.created(run, first, tests, files[:1], [files[0], None, files[1]]) as folder:
+        found = [(table.source, len(table)) for table in folder.test_tables()]
+    assert found == [(str(files[0]), 20), ("the data", 20), (str(files[1]), 30)]
+    files[0].write_text("changed")
+    assert folder.unchanged_test_sources() == [None, None, files[1]]
+
+
+def test_the_test_table_of_a_folder_that_records_no_name_is_found(run, tmp_path):
+    table = read_table(write_table(tmp_path / "table.csv", rows=20))
+    with RunFolder.created(run, table, [table], [], [None]) as folder:
+        (run / "sources.json").write_text('{"format": 1, "train": [], "test": []}')
+    assert [table.source for table in folder.test_tables()] == [str(run / "test.csv")]
