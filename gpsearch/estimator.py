@@ -12,12 +12,13 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from gpsearch.api.data import ALL, Dataset, Selection
+from gpsearch.api.data import Dataset, Selection
 from gpsearch.api.evolving import evolve
 from gpsearch.api.rules import RuleSource
 from gpsearch.errors import InputError
-from gpsearch.features.catalogue import resolve_names
-from gpsearch.features.settings import FeatureSettings, require_same_settings
+from gpsearch.features.catalogue import PLAIN
+from gpsearch.features.selection import resolve_names
+from gpsearch.features.settings import FeatureSettings, note_changed_definitions, require_same_settings
 from gpsearch.labels import NO_LABEL
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import ReadOptions
@@ -69,7 +70,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):
 
     def __init__(
         self,
-        features: Selection = ALL,
+        features: Selection = PLAIN,
         *,
         settings: FeatureSettings | None = None,
         text_column: str | None = None,
@@ -88,7 +89,9 @@ class PairFeatures(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> FeatureArray:
         source = X if isinstance(X, Pairs) else self._two_columns(X)
-        dataset = Dataset(source, settings=self.settings, jobs=effective_n_jobs(self.n_jobs))
+        dataset = Dataset(
+            source, settings=self.settings, jobs=effective_n_jobs(self.n_jobs), features=self.features
+        )
         dataset.pairs("PairFeatures")
         return FeatureArray.of(dataset.table(resolve_names(self.features)))
 
@@ -197,6 +200,7 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
         values = validate_data(self, X, dtype=np.float64, reset=False)
         if (origin := _origin(X)) and origin.settings and self.rule_.settings:
             require_same_settings(origin.settings, self.rule_.settings, "X", "the fitted rule")
+            note_changed_definitions(self.rule_.settings, "the fitted rule", origin.settings, "X")
             return origin.with_features(self._names)
         return _table(values, self._names)
 

@@ -7,12 +7,22 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpsearch.api.compiling import announce_compilation
-from gpsearch.errors import InputError, suggestion
-from gpsearch.features.catalogue import DESCRIPTIONS, GROUPS
+from gpsearch.errors import InputError
+from gpsearch.features.catalogue import FEATURES, feature_info
 from gpsearch.features.hashes import hash_pairs
-from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings, require_same_settings
+from gpsearch.features.info import FeatureInfo
+from gpsearch.features.selection import Selection as Selection
+from gpsearch.features.selection import functions_in, require_known, resolve_names
+from gpsearch.features.settings import (
+    DEFAULT_SETTINGS,
+    FeatureSettings,
+    note_changed_definitions,
+    require_same_settings,
+    same_settings,
+)
 from gpsearch.labels import fold_to_two_way, ways_of
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
@@ -21,10 +31,9 @@ from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import features_of
 from gpsearch.rules.training import labelled_rows
 from gpsearch.sources import from_columns, read_data
-from gpsearch.sources.tables import numeric_column
+from gpsearch.sources.tables import concatenate, numeric_column
 from gpsearch.table import PAIR_HASH, TEXT_HASH, Table
 
-ALL = "all"
 _PAIRS_WORTH_MENTIONING = 20_000
 
 log = logging.getLogger("gpsearch")
@@ -37,8 +46,6 @@ class Frame(Protocol):
 
 
 Source = str | Path | Pairs | Table | Frame
-Selection = str | Sequence[str]
-"""`all`, `paper`, or names, as a list or separated by commas."""
 
 
 def read(source: Source, options: ReadOptions = DEFAULT_OPTIONS) -> Pairs | Table:
@@ -52,6 +59,7 @@ class Dataset:
     """Pairs or a table behind one interface.
 
     `settings` are those that the user asked for, if any. They serve the rules that record none.
+    `features` supplies the user's functions; the names in it are ignored.
     """
 
     def __init__(
@@ -60,8 +68,10 @@ class Dataset:
         options: ReadOptions = DEFAULT_OPTIONS,
         settings: FeatureSettings | None = None,
         jobs: int = 1,
+        features: Selection = (),
     ) -> None:
         Workers(jobs)  # Refuses a bad number now, however small the data.
+        self.functions = functions_in(features)
         self.data = read(source, options)
         self.settings = settings
         self.jobs = jobs
@@ -79,14 +89,16 @@ class Dataset:
         return set(names) <= set(self._known_names())
 
     def select(self, selection: Selection) -> tuple[str, ...]:
-        """Of pairs, `all` means our features and none of the file's columns; of a table, its columns."""
-        groups = GROUPS | {ALL: self.data.names} if isinstance(self.data, Table) else GROUPS
-        items = map(str.strip, selection.split(",")) if isinstance(selection, str) else selection
-        names = tuple(dict.fromkeys(name for item in items if item for name in groups.get(item, [item])))
-        if not names:
-            raise InputError("No feature was named. Give 'all', 'paper' or names such as 'rel_t,rel_h'.")
-        self._require_features(names, also_known=list(GROUPS))
-        return names
+        """The names that a selection means for this data."""
+        if isinstance(self.data, Table):
+            return resolve_names(selection, self.data, source=self.data.source)
+        return resolve_names(selection, columns=self.data.columns, source=self.data.source)
+
+    def info(self, names: Sequence[str]) -> dict[str, FeatureInfo]:
+        """What each of these features declares. A user's own columns declare nothing, and are left out."""
+        known = feature_info(names, self.data.settings if isinstance(self.data, Table) else {})
+        known |= {name: feature.info for name, feature in self.functions.items()}
+        return {name: known[name] for name in names if name in known}
 
     def table(
         self, names: Sequence[str], recorded: Mapping[str, Any] | None = None, owner: str = ""
@@ -110,7 +122,7 @@ class Dataset:
         needed: dict[FeatureSettings, dict[str, None]] = {settings: {} for settings in chosen}
         for rule, settings in zip(rules, chosen, strict=True):
             needed[settings] |= dict.fromkeys(features_of(rule))
-        if by in DESCRIPTIONS and by not in self.data.columns:
+        if by in FEATURES and by not in self.data.columns:
             needed[chosen[0]][by] = None
         tables = {
             settings: self._compute(self.data, list(names), settings) for settings, names in needed.items()
@@ -118,33 +130,37 @@ class Dataset:
         return [tables[settings] for settings in chosen]
 
     def settings_for(self, recorded: Mapping[str, Any] | None, owner: str) -> FeatureSettings:
+        """The settings under which to compute features for `owner`, a rule or a table."""
         if recorded is None:
             return self.settings or DEFAULT_SETTINGS
-        if self.settings is not None:
-            try:
-                require_same_settings(recorded, self.settings.to_json(), owner, "the options")
-                return self.settings  # They may say where a file has moved to.
-            except InputError:
-                log.warning("The feature settings given do not apply to %s, which has its own.", owner)
-        return FeatureSettings.from_json(recorded)
+        settings = FeatureSettings.from_json(recorded)
+        if self.settings is not None and same_settings(recorded, self.settings.to_json()):
+            settings = self.settings  # They may say where a file has moved to.
+        elif self.settings is not None:
+            log.warning("The feature settings given do not apply to %s, which has its own.", owner)
+        note_changed_definitions(recorded, owner, settings.to_json(), self.data.source)
+        return settings
 
     def _compute(self, pairs: Pairs, names: Sequence[str], settings: FeatureSettings) -> Table:
-        own = {
-            name: numeric_column(pairs.columns[name], name, pairs.source)
-            for name in names
-            if name not in DESCRIPTIONS
-        }
-        ours = [name for name in names if name not in own]
-        if hidden := [name for name in ours if name in pairs.columns]:
+        ours = [name for name in names if name in FEATURES]
+        if hidden := [
+            name for name in names if name in pairs.columns and (name in FEATURES or name in self.functions)
+        ]:
             log.warning(
                 f"{pairs.source} has a column named as a feature, so that is computed instead: "
                 f"{', '.join(hidden)}. Rename the column to use your own numbers."
             )
+        own = {name: self._own_column(pairs, name) for name in names if name not in FEATURES}
         table = self._compute_ours(pairs, ours, settings) if ours else _without_features(pairs)
         if not own:
             return table
         values = np.column_stack([table.values, *own.values()])
         return replace(table, names=(*ours, *own), values=values).with_features(names)
+
+    def _own_column(self, pairs: Pairs, name: str) -> NDArray[np.float64]:
+        if name in self.functions:
+            return self.functions[name].values(pairs)
+        return numeric_column(pairs.columns[name], name, pairs.source)
 
     def _compute_ours(self, pairs: Pairs, names: Sequence[str], settings: FeatureSettings) -> Table:
         from gpsearch.features.compute import compute_table
@@ -155,25 +171,16 @@ class Dataset:
         return compute_table(pairs, names, settings, self.jobs)
 
     def _known_names(self) -> Sequence[str]:
-        return self.data.names if isinstance(self.data, Table) else [*DESCRIPTIONS, *self.data.columns]
+        if isinstance(self.data, Table):
+            return self.data.names
+        return [*FEATURES, *self.functions, *self.data.columns]
 
     def _require(self, names: Sequence[str], recorded: Mapping[str, Any] | None, owner: str) -> None:
-        self._require_features(names)
+        require_known(names, self._known_names(), self.data.source, isinstance(self.data, Table))
         if recorded is not None:
             self._require_settings(recorded, owner)
-
-    def _require_features(self, names: Sequence[str], also_known: Sequence[str] = ()) -> None:
-        known = set(self._known_names())
-        for name in (name for name in names if name not in known):
-            hint = suggestion(name, [*self._known_names(), *also_known])
-            if isinstance(self.data, Pairs):
-                raise InputError(
-                    f"'{name}' is neither a feature nor a column of {self.data.source}.{hint}"
-                    " 'gpsearch features --list' shows the features."
-                )
-            if name in DESCRIPTIONS:
-                hint = " Give the pairs instead, or make the table with that feature."
-            raise InputError(f"{self.data.source} has no feature '{name}'.{hint}")
+            if isinstance(self.data, Table) and self.data.settings is not None:
+                note_changed_definitions(recorded, owner, self.data.settings, self.data.source)
 
     def _require_settings(self, wanted: Mapping[str, Any], owner: str) -> None:
         if isinstance(self.data, Pairs):
@@ -184,6 +191,17 @@ class Dataset:
             )
         else:
             require_same_settings(self.data.settings, wanted, self.data.source, owner)
+
+
+def joined_table(parts: Sequence[Dataset], selection: Selection) -> Table:
+    """The selected features of all the parts' rows. Pairs beside a table get its features and settings."""
+    leader = next((part for part in parts if isinstance(part.data, Table)), parts[0])
+    recorded = leader.data.settings if isinstance(leader.data, Table) else None
+    names = leader.select(selection)
+    tables = [part.table(names, recorded, leader.data.source) for part in parts]
+    if recorded is not None:  # The options have been found equal, and any other difference has been noted.
+        tables = [replace(table, settings=table.settings and recorded) for table in tables]
+    return concatenate(tables)
 
 
 def labelled(table: Table, ways: int | None = None) -> Table:

@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gpsearch.api.compiling import announce_compilation
-from gpsearch.api.data import ALL, Dataset, Selection, Source, labelled
+from gpsearch.api.data import Dataset, Selection, Source, joined_table, labelled
 from gpsearch.api.folders import joined_pairs, open_run, write_report
 from gpsearch.api.outputs import existing_path
 from gpsearch.api.rules import RuleSource, listed_rules, load_rules
 from gpsearch.api.runs import Run, scored_run
 from gpsearch.errors import InputError
+from gpsearch.features.catalogue import PLAIN
 from gpsearch.features.settings import FeatureSettings
 from gpsearch.labels import ways_of
 from gpsearch.pairs import Pairs
@@ -27,7 +28,6 @@ from gpsearch.rules.tuning import fitting_rows
 from gpsearch.runs.folder import RunFolder
 from gpsearch.search.outcome import Progress
 from gpsearch.search.settings import Budget, SearchSettings, parse_duration
-from gpsearch.sources.tables import concatenate
 from gpsearch.table import Table
 
 _PAPER_PLANE = ("rel_t", "rel_h")
@@ -40,7 +40,7 @@ def evolve(
     test: Source | None = None,
     time: float | str | None = None,
     generations: int | None = None,
-    features: Selection = ALL,
+    features: Selection = PLAIN,
     ways: int | None = None,
     metric: str = SearchSettings.metric,
     max_size: int | None = SearchSettings.max_size,
@@ -148,14 +148,10 @@ def _prepare(
     """Every file is read before any feature is computed, so that a fault in the last one shows at once."""
     if not sources:
         raise InputError("There is no training data.")
-    parts = [Dataset(source, options, settings, jobs) for source in sources]
-    tested = None if test is None else Dataset(test, options, settings, jobs)
-    # Pairs beside a table get that table's features and settings.
-    leader = next((part for part in parts if isinstance(part.data, Table)), parts[0])
-    recorded = leader.data.settings if isinstance(leader.data, Table) else None
-    names = leader.select(features)
-    tables = [part.table(names, recorded, leader.data.source) for part in parts]
-    train = fitting_rows(labelled(concatenate(tables), ways))
+    parts = [Dataset(source, options, settings, jobs, features) for source in sources]
+    tested = None if test is None else Dataset(test, options, settings, jobs, features)
+    train = fitting_rows(labelled(joined_table(parts, features), ways))
+    names = train.names
     shown = joined_pairs([it.data for it in ([tested] if tested else parts) if isinstance(it.data, Pairs)])
     if tested is None:
         return _Data(train, None, shown)

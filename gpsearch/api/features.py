@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from gpsearch.api.data import ALL, Dataset, Selection, Source
+from gpsearch.api.data import Dataset, Selection, Source
 from gpsearch.api.outputs import prepare_output
-from gpsearch.features.catalogue import DESCRIPTIONS
+from gpsearch.features.catalogue import ALL, DESCRIPTIONS
 from gpsearch.features.settings import FeatureSettings
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.parallel.clusters import cluster
@@ -25,7 +25,7 @@ def compute_features(
     """A row of features for each pair. With `output`, also a CSV with its settings file beside it."""
     path = None if output is None else prepare_output(output, pairs, settings)
     with cluster(scheduler):
-        dataset = Dataset(pairs, options, settings, jobs)
+        dataset = Dataset(pairs, options, settings, jobs, features)
         dataset.pairs("computing features")
         table = dataset.table(dataset.select(features))
     if path is not None:

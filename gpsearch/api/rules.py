@@ -10,7 +10,7 @@ from typing import Any
 from gpsearch.api.data import Dataset, Source, labelled
 from gpsearch.api.outputs import existing_path, prepare_output
 from gpsearch.errors import InputError, suggestion
-from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings
+from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings, same_settings
 from gpsearch.files import write_text
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.rules import storage, tuning
@@ -114,7 +114,7 @@ def export(rule: RuleSource, to: str | None = None, output: str | Path | None = 
     loaded = load_rule(rule)
     to = to or targets.SUFFIXES.get(Path(output or "").suffix.lower(), "text")
     text = targets.export(loaded, to)
-    if to == "text" and loaded.settings not in (None, DEFAULT_SETTINGS.to_json()):
+    if to == "text" and loaded.settings and not same_settings(loaded.settings, DEFAULT_SETTINGS.to_json()):
         logging.getLogger("gpsearch").warning(
             f"{loaded.name} has its own feature settings, which text does not record. JSON keeps them."
         )

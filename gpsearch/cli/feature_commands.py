@@ -7,6 +7,8 @@ from gpsearch.cli import options
 from gpsearch.cli.console import say
 from gpsearch.cli.parsing import Parser
 from gpsearch.errors import InputError
+from gpsearch.features.catalogue import ALL, FEATURES, GROUPS, PLAIN
+from gpsearch.features.info import DIRECTIONS
 
 
 def add_commands(parser: Parser) -> None:
@@ -16,7 +18,7 @@ def add_commands(parser: Parser) -> None:
     command.add_argument("pairs", nargs="?", metavar="PAIRS", help=options.PAIRS)
     command.add_argument("-o", "--output", metavar="TABLE.csv", help="its settings are written beside it")
     command.add_argument("--list", action="store_true", help="describe every feature, and exit")
-    options.add_features(command)
+    options.add_features(command, ALL)
     options.add_scheduler(command)
     options.add_data_options(command)
 
@@ -30,9 +32,7 @@ def add_commands(parser: Parser) -> None:
 def features(arguments: Namespace) -> None:
     """Compute a table of features from pairs, or list the features."""
     if arguments.list:
-        from gpsearch.evaluation.layout import table_text
-
-        print(table_text(["Feature", "Meaning"], list(gpsearch.list_features().items()), 2))
+        print(_feature_list())
         return
     if not (arguments.pairs and arguments.output):
         raise InputError("features needs PAIRS and -o TABLE.csv, or --list. See 'gpsearch features --help'.")
@@ -44,6 +44,21 @@ def features(arguments: Namespace) -> None:
         **options.data_keywords(arguments),
     )
     say(f"Wrote {arguments.output}: {len(table.names)} features of {len(table):,} pairs.")
+
+
+def _feature_list() -> str:
+    from gpsearch.evaluation.layout import table_text
+
+    words = {direction: word for word, direction in DIRECTIONS.items()}
+    rows = [
+        [name + "*" * (name not in GROUPS[PLAIN]), words[info.direction], info.description]
+        for name, info in FEATURES.items()
+    ]
+    return (
+        f"{table_text(['Feature', 'Direction', 'Meaning'], rows, 3)}\n\n"
+        "Direction: whether more of it speaks for entailment, against it, or neither.\n"
+        "* A summary of several kinds of evidence, which 'all' includes and 'plain' leaves out."
+    )
 
 
 def compile_wordnet(arguments: Namespace) -> None:

@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 
 import gpsearch
 from gpsearch.cli.parsing import Parser
+from gpsearch.features.catalogue import PLAIN
 from gpsearch.features.settings import DEFAULT_SETTINGS, TAGGERS, FeatureSettings, WordWeights
 from gpsearch.pairs.options import ReadOptions, parse_labels
 from gpsearch.parallel.workers import ALL_CORES
@@ -65,12 +66,12 @@ def add_ways(parser: Parser) -> None:
     )
 
 
-def add_features(parser: Parser) -> None:
+def add_features(parser: Parser, default: str = PLAIN) -> None:
     parser.add_argument(
         "--features",
-        default="all",
-        metavar="all|paper|NAME,...",
-        help="may name a pair file's own numeric columns too, as in all,my_column (default: all)",
+        default=default,
+        metavar="plain|all|paper|NAME,-NAME",
+        help=f"as in plain,-length_t,my_column; plain is all but the summaries (default: {default})",
     )
 
 

@@ -1,11 +1,10 @@
 """Every feature's name and meaning, and the module that computes it."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gpsearch.errors import InputError, suggestion
 from gpsearch.features.info import AGAINST, FOR, NEITHER, FeatureInfo
-from gpsearch.features.rich.descriptions import RICH_FEATURES
+from gpsearch.features.rich.descriptions import RICH_FEATURES, SUMMARIES
 
 
 class Family(NamedTuple):
@@ -57,19 +56,14 @@ FAMILIES = (
 FEATURES = {name: info for family in FAMILIES for name, info in family.features.items()}
 DESCRIPTIONS = {name: info.description for name, info in FEATURES.items()}
 PAPER_FEATURES = ("rel_t", "rel_h", "cos_word", "cos_syn", "cos_ant")
-GROUPS = {"all": tuple(DESCRIPTIONS), "paper": PAPER_FEATURES}
+ALL, PLAIN, PAPER = "all", "plain", "paper"
+GROUPS = {
+    ALL: tuple(FEATURES),
+    PLAIN: tuple(name for name in FEATURES if name not in SUMMARIES),
+    PAPER: PAPER_FEATURES,
+}
 
 
-def resolve_names(selection: str | Sequence[str]) -> tuple[str, ...]:
-    """The features meant by `all`, `paper`, `a,b` or a sequence of such names: in order, each once."""
-    items = selection.split(",") if isinstance(selection, str) else selection
-    names = [name for item in map(str.strip, items) if item for name in GROUPS.get(item, [item])]
-    if not names:
-        raise InputError("No feature was named. Give 'all', 'paper' or names such as 'rel_t,rel_h'.")
-    for name in names:
-        if name not in DESCRIPTIONS:
-            hint = suggestion(name, [*DESCRIPTIONS, *GROUPS])
-            raise InputError(
-                f"There is no feature '{name}'.{hint} `gpsearch features --list` shows them all."
-            )
-    return tuple(dict.fromkeys(names))
+def feature_info(names: Sequence[str], recorded: Mapping[str, Any] | None) -> dict[str, FeatureInfo]:
+    """What is known of a table's columns. Without `recorded` settings, all are the user's own."""
+    return {} if recorded is None else {name: FEATURES[name] for name in names if name in FEATURES}

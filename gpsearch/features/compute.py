@@ -11,9 +11,10 @@ import numpy as np
 
 from gpsearch.collector import collector_paused
 from gpsearch.features.batch import Batch, make_batch
-from gpsearch.features.catalogue import FAMILIES, resolve_names
+from gpsearch.features.catalogue import FAMILIES
 from gpsearch.features.hashes import hash_pairs
 from gpsearch.features.ragged import Floats, Ints
+from gpsearch.features.selection import resolve_names
 from gpsearch.features.settings import DEFAULT_SETTINGS, PERCEPTRON, FeatureSettings
 from gpsearch.pairs import Pairs
 from gpsearch.parallel.workers import ALL_CORES, run_tasks

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 FOR, NEITHER, AGAINST = 1, 0, -1
+DIRECTIONS = {"for": FOR, "neither": NEITHER, "against": AGAINST}
+"""What users call each direction."""
 
 
 class FeatureInfo(NamedTuple):

@@ -1,6 +1,8 @@
 """All that a pair's features depend on, besides the pair."""
 
 import hashlib
+import logging
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -8,7 +10,7 @@ from typing import Any, Self
 
 from gpsearch.errors import InputError, suggestion
 
-FEATURE_VERSION = 1
+FEATURE_VERSION = 2
 """Raised whenever an existing feature would give another value for some pair."""
 
 NONE = "none"
@@ -18,6 +20,10 @@ TAGGERS = (LEXICON, PERCEPTRON, NONE)
 PACKAGED = "packaged"
 WORDFREQ = "wordfreq"
 
+_PROVENANCE = ("version", "data")
+"""The recorded entries that nobody chooses: they follow from what is installed."""
+_noted: deque[tuple[Mapping[str, Any], str]] = deque(maxlen=64)
+"""The last settings that got a note, so that a loaded rule gets it once however often it is used."""
 _BUILT_IN_SOURCES = {"wordnet": (PACKAGED, NONE), "frequencies": (WORDFREQ,)}
 
 
@@ -77,7 +83,7 @@ class UserFile:
         if self.at(self.path).sha256 != self.sha256:
             raise InputError(
                 f"{self.path} has changed since these feature settings were recorded. "
-                "Restore it, or make the table or rule again."
+                "Restore it, or give the path of an unchanged copy in the feature settings."
             )
         return Path(self.path)
 
@@ -113,12 +119,12 @@ class FeatureSettings:
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         """Opens no file: a user's files are checked when features are computed."""
         try:
-            _require_current_version(data["version"])
+            _refuse_newer_version(data["version"])
             sources = {name: _source_from_json(name, data[name]) for name in _BUILT_IN_SOURCES}
             return cls(tagger=data["tagger"], weights=WordWeights(**data["weights"]), **sources)
         except (KeyError, TypeError) as error:
             raise InputError(
-                f"The recorded feature settings are damaged ({error}). Make the table or rule again."
+                f"The recorded feature settings are damaged ({error}). Restore the file from a copy."
             ) from error
 
 
@@ -128,20 +134,51 @@ DEFAULT_SETTINGS = FeatureSettings()
 def require_same_settings(
     first: Mapping[str, Any], second: Mapping[str, Any], first_name: str, second_name: str
 ) -> None:
-    """Refuse two JSON forms that would give different features. Where a user's file lies does not matter."""
+    """Refuse two JSON forms that were given different options."""
+    if difference := _first_difference(first, second):
+        raise InputError(
+            f"{first_name} and {second_name} have different feature settings: {difference}. "
+            "Compute the features again with the same settings, or give the pairs instead of a table."
+        )
+
+
+def same_settings(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
+    """Whether two JSON forms were given the same options, whatever version of gpsearch wrote each."""
+    return _first_difference(first, second) is None
+
+
+def note_changed_definitions(
+    recorded: Mapping[str, Any], owner: str, used: Mapping[str, Any], source: str
+) -> None:
+    """Say in one line if the features `used` for `source` are not quite those that `owner` was made with."""
+    then, now = recorded.get("version"), used.get("version")
+    if then == now:
+        return
+    for version in (then, now):
+        _refuse_newer_version(version)
+    note = (
+        f"The features are version {then} in {owner} and version {now} for {source}, "
+        "so some values differ a little."
+    )
+    if not any(settings is recorded and earlier == note for settings, earlier in tuple(_noted)):
+        _noted.append((recorded, note))
+        logging.getLogger("gpsearch").warning(note)
+
+
+def _first_difference(first: Mapping[str, Any], second: Mapping[str, Any]) -> str | None:
     ours, theirs = _identities(first), _identities(second)
     for setting in ours | theirs:
         if ours.get(setting) != theirs.get(setting):
-            raise InputError(
-                f"{first_name} and {second_name} have different feature settings: {setting} is "
-                f"{ours.get(setting)} in the first and {theirs.get(setting)} in the second. "
-                "Compute the features again with the same settings, or give the pairs instead of a table."
-            )
+            return f"{setting} is {ours.get(setting)} in the first and {theirs.get(setting)} in the second"
+    return None
 
 
 def _identities(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Each option as one comparable value. Where a user's file lies does not matter."""
     identities = {}
     for name, value in settings.items():
+        if name in _PROVENANCE:
+            continue
         if not isinstance(value, Mapping):
             identities[name] = value
         elif "sha256" in value:
@@ -155,10 +192,11 @@ def _source_from_json(name: str, value: Any) -> str | UserFile:
     return value if value in _BUILT_IN_SOURCES[name] else UserFile(str(value["path"]), str(value["sha256"]))
 
 
-def _require_current_version(version: int) -> None:
-    if version != FEATURE_VERSION:
-        remedy = "Upgrade gpsearch." if version > FEATURE_VERSION else "Make the table or rule again."
+def _refuse_newer_version(version: Any) -> None:
+    if not isinstance(version, int) or version < 1:
+        raise InputError(f"The recorded feature settings are damaged: their version is {version!r}.")
+    if version > FEATURE_VERSION:
         raise InputError(
             f"These features follow version {version} of the definitions, "
-            f"and this gpsearch computes version {FEATURE_VERSION}. {remedy}"
+            f"and this gpsearch computes version {FEATURE_VERSION}. Upgrade gpsearch."
         )

@@ -56,7 +56,7 @@ def test_a_changed_or_missing_file_is_refused_even_once_loaded(corpus):
     ("change", "message"),
     [
         ({"version": FEATURE_VERSION + 1}, "Upgrade"),
-        ({"version": 0}, "Make the table or rule again"),
+        ({"version": 0}, "damaged"),
         ({"tagger": "lexikon"}, "Did you mean 'lexicon'"),
         ({"wordnet": 3}, "damaged"),
         ({"weights": {"synonym": 2}}, "from 0 to 1"),
