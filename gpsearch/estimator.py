@@ -39,7 +39,7 @@ _NOT_PAIRS = (
 class FeatureArray(np.ndarray):
     """An array that remembers the table it was made from, so that names and settings pass down a Pipeline.
 
-    Taking rows keeps the table. Anything else drops it.
+    Taking rows or pickling keeps the table. Anything else drops it.
     """
 
     table: Table | None = None
@@ -56,6 +56,13 @@ class FeatureArray(np.ndarray):
         if self.table is not None and isinstance(rows, slice | list | np.ndarray) and part.ndim == 2:
             part.table = self.table.take(np.arange(len(self))[rows])
         return part
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """`Pipeline(memory=...)` and parallel searches pickle the array, and NumPy would drop the table."""
+        return np.ndarray.view, (np.asarray(self), type(self)), {"table": self.table}
+
+    def __setstate__(self, state: Any) -> None:
+        self.table = state["table"]
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         return array[()] if return_scalar else np.asarray(array)

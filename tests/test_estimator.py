@@ -82,6 +82,16 @@ def test_a_plain_pipeline_gives_a_rule_that_stands_alone():
     )
 
 
+def test_a_pipelines_cache_changes_nothing(tmp_path):
+    steps = PairFeatures("paper", settings=FeatureSettings(tagger="none")), ConditionClassifier(**QUICK)
+    plain, *cached = (
+        make_pipeline(*map(clone, steps), memory=memory).fit(PAIRS, FRAME.label)[-1].rule_
+        for memory in (None, str(tmp_path), str(tmp_path))
+    )
+    for rule in cached:
+        assert (rule, rule.settings, rule.training_pairs) == (plain, plain.settings, plain.training_pairs)
+
+
 def test_names_survive_a_split_of_the_rows():
     X, X_test, y, y_test = train_test_split(
         PairFeatures("rel_h").transform(PAIRS), FRAME.label, random_state=0

@@ -1,15 +1,18 @@
 """Whatever users give as data, and its features under the settings that each rule asks for."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpsearch.api.compiling import announce_compilation
+from gpsearch.api.inputs import without_tuples
+from gpsearch.arguments import checked
 from gpsearch.errors import InputError
 from gpsearch.features.catalogue import FEATURES, feature_info
 from gpsearch.features.hashes import hash_pairs
@@ -45,14 +48,18 @@ class Frame(Protocol):
     def __getitem__(self, name: Any, /) -> Any: ...
 
 
-Source = str | Path | Pairs | Table | Frame
+Source = str | Path | Pairs | Table | Frame | Iterator[Any]
 
 
+@checked
 def read(source: Source, options: ReadOptions = DEFAULT_OPTIONS) -> Pairs | Table:
-    """The pairs or the table in a file, an RTE-6/7 folder, a corpus such as `rte3-dev`, or a dataframe."""
+    """The pairs or the table in a file, an RTE-6/7 folder, a corpus such as `rte3-dev`, a frame or tuples."""
     if isinstance(source, Pairs | Table):
         return source
-    return read_data(source, options) if isinstance(source, str | Path) else from_columns(source, options)
+    if isinstance(source, str | Path):
+        return read_data(source, options)
+    data = without_tuples(source)
+    return data if isinstance(data, Pairs) else from_columns(data, options)
 
 
 class Dataset:
@@ -115,7 +122,7 @@ class Dataset:
         Where a breakdown is `by` one of our features, the first table has that too.
         """
         for rule in rules:
-            self._require(features_of(rule), rule.settings, f"the rule {rule.name}")
+            self.require(rule)
         if isinstance(self.data, Table):
             return [self.data] * len(rules)
         chosen = [self.settings_for(rule.settings, f"the rule {rule.name}") for rule in rules]
@@ -128,6 +135,25 @@ class Dataset:
             settings: self._compute(self.data, list(names), settings) for settings, names in needed.items()
         }
         return [tables[settings] for settings in chosen]
+
+    def require(self, rule: Rule) -> None:
+        """Refuses a rule that cannot run on this data. It computes nothing."""
+        self._require(features_of(rule), rule.settings, f"the rule {rule.name}")
+
+    def take(self, rows: NDArray[np.intp]) -> Self:
+        """The rows at these positions."""
+        part, data = copy(self), self.data
+        if isinstance(data, Table):
+            part.data = data.take(rows)
+            return part
+
+        def taken(cells: list[str]) -> list[str]:
+            return [cells[row] for row in rows.tolist()]
+
+        ids, texts, hypotheses, labels = map(taken, (data.ids, data.texts, data.hypotheses, data.labels))
+        columns = {name: taken(cells) for name, cells in data.columns.items()}
+        part.data = Pairs(ids, texts, hypotheses, labels, columns, data.source)
+        return part
 
     def settings_for(self, recorded: Mapping[str, Any] | None, owner: str) -> FeatureSettings:
         """The settings under which to compute features for `owner`, a rule or a table."""
@@ -210,9 +236,9 @@ def labelled(table: Table, ways: int | None = None) -> Table:
     if len(kept) < len(table):
         log.warning(f"Rows of {table.source} left out for want of a gold label: {len(table) - len(kept):,}.")
     if ways not in (None, 2, 3):
-        raise InputError(f"--ways must be 2 or 3, not {ways}.")
+        raise InputError(f"`ways` must be 2 or 3, not {ways}.")
     if ways == 3 and ways_of(kept.labels) == 2:
-        raise InputError(f"--ways 3 needs three-way labels, and those of {table.source} are two-way.")
+        raise InputError(f"`ways=3` needs three-way labels, and those of {table.source} are two-way.")
     return replace(kept, labels=fold_to_two_way(kept.labels)) if ways == 2 else kept
 
 

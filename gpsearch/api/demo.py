@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from gpsearch.arguments import checked
 from gpsearch.errors import InputError, suggestion
 from gpsearch.sources.tables import read_table
 from gpsearch.table import Table
@@ -17,6 +18,7 @@ SAMPLE_PAIRS = (
 )
 
 
+@checked
 def bundled_table(name: str) -> Table:
     """All features of `rte3-dev` or `rte3-test` under the default settings. It holds no sentences."""
     if name not in BUNDLED:

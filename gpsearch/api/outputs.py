@@ -12,7 +12,8 @@ from gpsearch.sources.settings_file import settings_path
 RESULTS = Path("results")
 _CHECKPOINT = "checkpoint.npz"
 _FILES_OF_A_RUN = re.compile(
-    r"(rule|front|summary|sources)\.json|(train|test)\.csv(\.settings\.json)?|checkpoint\.npz|report\.html|\.lock"
+    r"(rule|front|summary|sources)\.json|checkpoint\.npz|report\.html|\.lock|"
+    r"(train|test(-\d+)?)\.csv(\.settings\.json)?"
 )
 
 

@@ -4,11 +4,13 @@ import logging
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-from gpsearch.api.data import Dataset, Source, labelled
+from gpsearch.api.data import Dataset, Selection, Source, labelled
 from gpsearch.api.outputs import existing_path, prepare_output
+from gpsearch.arguments import checked
 from gpsearch.errors import InputError, suggestion
 from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings, same_settings
 from gpsearch.files import write_text
@@ -19,17 +21,30 @@ from gpsearch.rules.papers import BUILT_IN, cosine_features, fit_cosine
 from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.rule import Rule
 
-RuleSource = Rule | str | Path
-"""A rule, a run folder, `RUN@SIZE`, a `rule.json`, a text export, a built-in name or a formula."""
+
+class HasRule(Protocol):
+    """A `Run`, or an entry of its front."""
+
+    @property
+    def rule(self) -> Rule: ...
+
+
+RuleSource = Rule | str | Path | HasRule
+"""A rule, a run or its folder, `RUN@SIZE`, a `rule.json`, a text export, a built-in name or a formula."""
+
+SHIPPED = ("general", "general-nli")
+"""The evolved rules in the folder `shipped`."""
 
 COSINES = {"cosine": False, "cosine-log": True}
 """Whether each takes the logarithmic weights."""
 
+_NAMES = (*SHIPPED, *BUILT_IN, *COSINES)
 _RULE_FILE = "rule.json"
 _ON_THE_FRONT = re.compile(r"(.+)@(\d{1,9})")
 _ONLY_IN_FORMULAS = re.compile(r"[<>=≤≥⩽⩾*+^(]")
 
 
+@checked
 def load_rule(
     rule: RuleSource,
     *,
@@ -70,10 +85,11 @@ def is_cosine(source: RuleSource) -> bool:
 
 def rule_file(source: RuleSource) -> Path | None:
     """The file that holds the rule, if any."""
-    path = None if isinstance(source, str) and source in BUILT_IN | COSINES else existing_path(source)
+    path = None if isinstance(source, str) and source in _NAMES else existing_path(source)
     return path / _RULE_FILE if path and path.is_dir() else path
 
 
+@checked
 def retune(
     rule: RuleSource,
     train: Source,
@@ -81,13 +97,14 @@ def retune(
     *,
     metric: str = "accuracy",
     ways: int | None = None,
+    features: Selection = (),
     settings: FeatureSettings | None = None,
     options: ReadOptions = DEFAULT_OPTIONS,
     jobs: int = 1,
 ) -> Rule:
     """The rule with its constants fitted on `train`, for `accuracy` or `f1`; saved as JSON to `output`."""
     path = None if output is None else prepare_output(output, train, rule_file(rule), settings)
-    dataset = Dataset(train, options, settings, jobs)
+    dataset = Dataset(train, options, settings, jobs, features)
     [start] = load_rules([rule], dataset, ways)
     tuned = start
     if not is_cosine(rule) or metric != "accuracy":
@@ -106,6 +123,7 @@ def merged_pairs(*rules: Rule) -> bytes:
     return b"".join(sorted({joined[start : start + step] for start in range(0, len(joined), step)}))
 
 
+@checked
 def export(rule: RuleSource, to: str | None = None, output: str | Path | None = None) -> str:
     """The rule as `text`, `json`, `python`, `sql` or `latex`; also written to `output`.
 
@@ -140,10 +158,14 @@ def _load(source: RuleSource) -> Rule:
     if isinstance(source, Rule):
         return source
     if not isinstance(source, str | Path):
+        if isinstance(rule := getattr(source, "rule", None), Rule):
+            return rule
         raise InputError(
-            f"A {type(source).__name__} is no rule. Give a name, a path, a formula, or a Rule such as"
-            " run.rule or a classifier's rule_."
+            f"A value of type {type(source).__name__} is no rule. Give a name, a path, a formula, a Run, or "
+            "a Rule such as a classifier's rule_."
         )
+    if isinstance(source, str) and source in SHIPPED:
+        return _shipped(source)
     if isinstance(source, str) and source in BUILT_IN:
         return BUILT_IN[source]
     name = str(source)
@@ -154,6 +176,11 @@ def _load(source: RuleSource) -> Rule:
     if isinstance(source, str) and _ONLY_IN_FORMULAS.search(name):
         return parse_rule(name, " ".join(name.split()))
     raise _no_such_rule(name)
+
+
+@cache
+def _shipped(name: str) -> Rule:
+    return replace(storage.load_rule(Path(__file__).with_name("shipped") / f"{name}.json"), name=name)
 
 
 def _stored(path: Path) -> Rule:
@@ -184,10 +211,9 @@ def _from_front(run: Path, size: int) -> Rule:
 
 
 def _no_such_rule(name: str) -> InputError:
-    built_in = [*BUILT_IN, *COSINES]
     folder = existing_path(Path(name).parent)
     beside = [str(path.parent) for path in folder.glob(f"*/{_RULE_FILE}")] if folder else []
     return InputError(
-        f"There is no rule '{name}'.{suggestion(name, built_in + beside)} Give a run folder, a {_RULE_FILE},"
-        f' one of {", ".join(built_in)}, or a formula such as "rel_h > rel_t + 0.6".'
+        f"There is no rule '{name}'.{suggestion(name, [*_NAMES, *beside])} Give a run folder, a {_RULE_FILE},"
+        f' one of {", ".join(_NAMES)}, or a formula such as "rel_h > rel_t + 0.6".'
     )

@@ -1,17 +1,17 @@
 """What a search found, with its test scores, as data and as text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from gpsearch.evaluation.baselines import has_paper_features, paper_conditions
 from gpsearch.evaluation.compare import compare
 from gpsearch.evaluation.layout import percent, table_text
 from gpsearch.evaluation.results import Scores
-from gpsearch.rules.papers import BUILT_IN
 from gpsearch.rules.printer import rule_text
 from gpsearch.rules.rule import Rule
-from gpsearch.rules.structure import features_of, size
+from gpsearch.rules.structure import size
 from gpsearch.search.outcome import Estimate, FrontRule, Outcome
 from gpsearch.table import Table
 
@@ -25,8 +25,13 @@ _LOPSIDED = 0.75
 class Run:
     outcome: Outcome
     folder: Path | None = None
-    scores: Scores | None = None
-    """On the test data, where there is any: this rule first, then the paper's conditions."""
+    test_scores: tuple[Scores, ...] = ()
+    """For each test set: this rule first, then the paper's conditions as printed, then those retuned."""
+
+    @property
+    def scores(self) -> Scores | None:
+        """On the first test set, if there is one."""
+        return self.test_scores[0] if self.test_scores else None
 
     @property
     def rule(self) -> Rule:
@@ -57,6 +62,7 @@ class Run:
             ],
             "summary": asdict(self.outcome.summary),
             "test": None if self.scores is None else self.scores.to_json(),
+            "tests": [{"data": scores.source, **scores.to_json()} for scores in self.test_scores],
         }
 
     def front_text(self, compact: bool = False) -> str:
@@ -87,8 +93,7 @@ class Run:
         yield f"{title} of size {size(self.rule)}:\n\n    {formula}"
         yield "\n".join(self._estimate_lines())
         yield self.front_text(compact=True)
-        if self.scores is not None:
-            yield f"Test scores on {self.scores}"
+        yield from (f"Test scores on {scores}" for scores in self.test_scores)
 
     def _estimate_lines(self) -> Iterator[str]:
         summary, estimate = self.outcome.summary, self.estimate
@@ -114,11 +119,11 @@ class Run:
             yield "One label is rare, so accuracy says little: try --metric f1."
 
 
-def scored_run(outcome: Outcome, folder: Path | None, test: Table | None) -> Run:
-    if test is None:
-        return Run(outcome, folder)
-    papers = [rule for rule in BUILT_IN.values() if set(features_of(rule)) <= set(test.names)]
-    return Run(outcome, folder, compare([replace(outcome.rule, name="evolved"), *papers], test))
+def scored_run(outcome: Outcome, folder: Path | None, train: Table, tests: Sequence[Table]) -> Run:
+    evolved = replace(outcome.rule, name="evolved")
+    papers = paper_conditions(train) if any(map(has_paper_features, tests)) else []
+    scores = (compare([evolved, *(papers if has_paper_features(test) else [])], test) for test in tests)
+    return Run(outcome, folder, tuple(scores))
 
 
 def _cut(formula: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gpsearch.api.data import Dataset, Source
+from gpsearch.api.data import Dataset, Selection, Source
 from gpsearch.api.outputs import existing_path, prepare_output
 from gpsearch.api.rules import (
     RuleSource,
@@ -45,6 +45,7 @@ def score(
     train: Source | None = None,
     ways: int | None = None,
     by: str | None = None,
+    features: Selection = (),
     settings: FeatureSettings | None = None,
     options: ReadOptions = DEFAULT_OPTIONS,
     jobs: int = 1,
@@ -53,7 +54,7 @@ def score(
     sources = listed_rules(rules) or [*BUILT_IN, *([] if train is None else ["cosine"])]
     loaded = load_rules(sources, None if train is None else Dataset(train, options, settings, jobs), ways)
     warn_of_idle_training(sources, train)
-    return compare(loaded, Dataset(data, options, settings, jobs).tables_for(loaded, by), ways, by)
+    return compare(loaded, Dataset(data, options, settings, jobs, features).tables_for(loaded, by), ways, by)
 
 
 def predict(
@@ -63,6 +64,7 @@ def predict(
     *,
     submission: str | Path | None = None,
     ways: int | None = None,
+    features: Selection = (),
     settings: FeatureSettings | None = None,
     options: ReadOptions = DEFAULT_OPTIONS,
     jobs: int = 1,
@@ -83,7 +85,7 @@ def predict(
     ]
     if len(set(paths)) < len(paths):
         raise InputError("`output` and `submission` name the same file.")
-    [table] = Dataset(data, options, settings, jobs).tables_for([loaded])
+    [table] = Dataset(data, options, settings, jobs, features).tables_for([loaded])
     labels, margins = evaluate.predict(loaded, table), evaluate.rule_margin(loaded, table)
     found = Predictions(table.ids, fold_to_two_way(labels) if ways == 2 else labels, margins)
     if output is not None:
@@ -100,14 +102,15 @@ def ablate(
     rule: RuleSource | None = None,
     *,
     ways: int | None = None,
+    features: Selection = (),
     settings: FeatureSettings | None = None,
     options: ReadOptions = DEFAULT_OPTIONS,
     jobs: int = 1,
 ) -> ablation.Ablation:
     """The rule as it is, without WordNet, and without the tagger too; by default the paper's `dirrel-4`."""
     loaded = load_rule("dirrel-4" if rule is None else rule)
-    given = Dataset(pairs, options, settings, jobs)
-    dataset = Dataset(given.pairs("an ablation"), jobs=jobs)
+    given = Dataset(pairs, options, settings, jobs, features)
+    dataset = Dataset(given.pairs("an ablation"), jobs=jobs, features=features)
     full = given.settings_for(loaded.settings, f"the rule {loaded.name}")
     systems = (full, replace(full, wordnet=NONE), replace(full, wordnet=NONE, tagger=NONE))
     whole, without_wordnet, without_tagger = dataset.tables_for(

@@ -14,8 +14,8 @@ from gpsearch.parallel.workers import ALL_CORES
 DATA = "a pair file, a feature table, an RTE-6/7 folder, or a corpus name such as rte3-dev"
 PAIRS = "a pair file, an RTE-6/7 folder, or a corpus name such as rte3-dev"
 RULE = (
-    "a run folder, RUN@SIZE from its front, a rule.json, dirrel-2, dirrel-3, dirrel-4, cosine, cosine-log, "
-    "or a formula"
+    "general, general-nli, a run folder, RUN@SIZE from its front, a rule.json, dirrel-2, dirrel-3, "
+    "dirrel-4, cosine, cosine-log, or a formula"
 )
 
 

@@ -53,7 +53,8 @@ def _add_evolve(parser: Parser) -> None:
     add = command.add_argument
     add("train", nargs="+", metavar="TRAIN", help=options.DATA)
     add("-o", "--output", metavar="RUN", help="a new folder for the run (default: one under results/)")
-    add("--test", metavar="DATA", help="scored at the end; it has no say in the search")
+    tested = "scored at the end, with no say in the search; repeatable"
+    add("--test", action="append", default=[], metavar="DATA", help=tested)
     _add_budget(command)
     add("--seed", type=int, default=SearchSettings.seed, metavar="S", help="default: %(default)s")
     options.add_features(command)

@@ -29,7 +29,22 @@ def test_the_papers_conditions_are_scored_even_when_their_features_are_not_searc
         "dirrel-2",
         "dirrel-3",
         "dirrel-4",
+        "dirrel-2-retuned",
+        "dirrel-3-retuned",
+        "dirrel-4-retuned",
     ]
+    assert run.outcome.summary.features == ("hint",)
+    assert run.scores.rules[4].rule == gpsearch.retune("dirrel-2", pairs)
+
+
+def test_every_test_set_is_scored_and_kept_with_the_run(pairs, tmp_path):
+    flipped = [row | {"label": "entailment" if row["hint"] < 1000 else "no"} for row in pair_rows()[:40]]
+    run = gpsearch.evolve(pairs, tmp_path / "run", test=[pairs, flipped], features="hint", **QUICK)
+    assert [(scores.pairs, scores.rules[0].accuracy) for scores in run.test_scores] == [(120, 1), (40, 0)]
+    assert run.scores is run.test_scores[0]
+    assert gpsearch.load_run(run).to_json()["tests"] == run.to_json()["tests"]
+    with pytest.raises(InputError, match="belongs to the run"):
+        gpsearch.export(run.rule, output=run.folder / "test-2.csv")
 
 
 def test_pairs_beside_a_table_take_its_features_and_settings(pairs):

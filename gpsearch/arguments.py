@@ -1,0 +1,109 @@
+"""Checking the arguments of a public function against its annotations."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, wraps
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from gpsearch.errors import InputError
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+_IN_WORDS: dict[Any, str] = {
+    NoneType: "None",
+    bool: "True or False",
+    int: "a whole number",
+    float: "a number",
+    str: "a string",
+    Path: "a path",
+    Callable: "a function",
+    Mapping: "a dict",
+}
+_LONGEST_VALUE = 40
+
+
+def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Refuses an argument of the wrong type with an `InputError`, and makes NumPy's scalars plain."""
+    names = list(inspect.signature(function).parameters)
+
+    @wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        hints = _hints(function)
+        given = [_checked(name, value, hints) for name, value in zip(names, arguments, strict=False)]
+        keywords = {name: _checked(name, value, hints) for name, value in keywords.items()}
+        return function(*given, *arguments[len(given) :], **keywords)
+
+    return call
+
+
+def check_fields(instance: Any) -> None:
+    """The same check for the fields of a dataclass, to call from its `__post_init__`."""
+    hints = _hints(type(instance))
+    for name, value in vars(instance).items():
+        _checked(name, value, hints)
+
+
+@cache
+def _hints(owner: Any) -> dict[str, tuple[Any, ...]]:
+    """The types that each parameter or field may have."""
+    return {name: _alternatives(hint) for name, hint in get_type_hints(owner).items()}
+
+
+def _alternatives(hint: Any) -> tuple[Any, ...]:
+    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+
+
+def _checked(name: str, value: Any, hints: dict[str, tuple[Any, ...]]) -> Any:
+    kinds = hints.get(name, (Any,))
+    if type(value) in kinds:
+        return value
+    value = _plain(value, kinds)
+    if not any(_is_a(value, kind) for kind in kinds):
+        *others, last = dict.fromkeys(map(_in_words, kinds))
+        wanted = f"{', '.join(others)} or {last}" if others else last
+        raise InputError(f"`{name}` must be {wanted}, not {_described(value)}.")
+    return value
+
+
+def _plain(value: Any, kinds: tuple[Any, ...]) -> Any:
+    if getattr(value, "shape", None) == () and hasattr(value, "item"):
+        value = value.item()
+    if isinstance(value, float) and value.is_integer() and int in kinds:
+        return int(value)
+    return Path(value) if isinstance(value, os.PathLike) else value
+
+
+def _is_a(value: Any, kind: Any) -> bool:
+    base = get_origin(kind) or kind
+    if base is Any or not isinstance(base, type) or _is_protocol(base):
+        return True  # Whatever takes the value judges it, and can say more.
+    if base in (Sequence, Iterable):
+        if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+            return False
+        kinds = _alternatives(get_args(kind)[0])
+        items = value if isinstance(value, list | tuple) else ()  # An iterator must not be used up.
+        return all(any(_is_a(_plain(item, kinds), each) for each in kinds) for item in items)
+    if base in (int, float):
+        return isinstance(value, base | int) and not isinstance(value, bool)
+    return isinstance(value, base)
+
+
+def _is_protocol(kind: type) -> bool:
+    return any(base.__name__ == "Protocol" for base in kind.__bases__)
+
+
+def _in_words(kind: Any) -> str:
+    base = get_origin(kind) or kind
+    if base in (Sequence, Iterable):
+        return "a list of those"
+    return _IN_WORDS.get(base) or f"a {base.__name__}"
+
+
+def _described(value: Any) -> str:
+    if isinstance(value, str | float | int | list | tuple | None) and len(repr(value)) <= _LONGEST_VALUE:
+        return repr(value)
+    return f"a value of type {type(value).__name__}"
