@@ -1,18 +1,15 @@
-"""The connection to a Dask scheduler."""
+"""Choosing the Dask cluster that work goes to: by its scheduler's address, or as joblib is configured."""
 
 import logging
-import time
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 from gpsearch.errors import InputError
 
 CONNECT_SECONDS = 5
-WAIT_FOR_WORKER_SECONDS = 600
-"""Long enough for a batch queue to replace a cluster's last worker."""
 
 dask_client: ContextVar[Any] = ContextVar("dask_client", default=None)
 
@@ -30,7 +27,7 @@ def cluster(scheduler: str | None) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask: install gpsearch with its 'cluster' extra.") from None
+        raise InputError("`scheduler` needs Dask: install gpsearch with its 'cluster' extra.") from None
     with _dask_quietened():
         try:
             client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -39,26 +36,52 @@ def cluster(scheduler: str | None) -> Iterator[None]:
                 f"No Dask scheduler answers at {scheduler} ({error}). "
                 "Check the address, and that it is running."
             ) from None
-        token = dask_client.set(client)
-        try:
-            with _copies_kept(client):
-                yield
-        finally:
-            dask_client.reset(token)
-            client.close()
+        with closing(client), _sent_to(client):
+            yield
 
 
 @contextmanager
-def _copies_kept(client: Any) -> Iterator[None]:
-    """Dask's memory manager would drop a worker's copy of the table between rounds, and send it again."""
-    was_running = client.amm.running()
-    client.amm.stop()
+def joblib_jobs(n_jobs: int | None) -> Iterator[int]:
+    """Yields the local jobs that scikit-learn's `n_jobs` stands for.
+
+    Under `joblib.parallel_config("dask")` that is one, and the work of the block goes to that cluster.
+    """
+    from joblib.parallel import effective_n_jobs, get_active_backend
+
+    client = getattr(get_active_backend()[0], "client", None)
+    if client is None:
+        yield effective_n_jobs(n_jobs)
+    elif n_jobs == 1 or _is_dask_task():
+        yield 1
+    else:
+        with _dask_quietened(), _sent_to(client):
+            yield 1
+
+
+def require_scheduler() -> None:
+    client = dask_client.get()
+    if client is not None and client.status != "running":
+        raise WorkersLostError("The Dask scheduler has gone. Start it again, or go on without `scheduler`.")
+
+
+def _is_dask_task() -> bool:
+    """A task that waited for further tasks could hold the only thread that they might run on."""
+    from distributed import get_worker
+
+    try:
+        get_worker()
+    except ValueError:
+        return False
+    return True
+
+
+@contextmanager
+def _sent_to(client: Any) -> Iterator[None]:
+    token = dask_client.set(client)
     try:
         yield
     finally:
-        if was_running and client.status == "running":
-            with suppress(OSError):
-                client.amm.start()
+        dask_client.reset(token)
 
 
 @contextmanager
@@ -70,20 +93,3 @@ def _dask_quietened() -> Iterator[None]:
             restoring.callback(logger.setLevel, logger.level)
             logger.setLevel(logging.CRITICAL)
         yield
-
-
-def require_scheduler() -> None:
-    client = dask_client.get()
-    if client is not None and client.status != "running":
-        raise WorkersLostError("The Dask scheduler has gone. Start it again, or go on without --scheduler.")
-
-
-def wait_for_a_worker(client: Any) -> None:
-    deadline = time.monotonic() + WAIT_FOR_WORKER_SECONDS
-    if not client.nthreads():
-        logging.getLogger("gpsearch").warning("The scheduler has no worker; waiting for one.")
-    while not client.nthreads():
-        if time.monotonic() > deadline:
-            raise WorkersLostError(f"No Dask worker came in {WAIT_FOR_WORKER_SECONDS} s. Start one.")
-        time.sleep(0.2)
-        require_scheduler()

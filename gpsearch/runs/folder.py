@@ -36,7 +36,7 @@ class RunFolder:
             return
         if not path.is_dir() or (any(path.iterdir()) and not _has_only_inputs(path)):
             raise InputError(
-                f"{path} already exists, and a run never overwrites. Choose another -o, or go on with "
+                f"{path} already exists, and a run never overwrites. Choose another `output`, or go on with "
                 f"`gpsearch resume {shlex.quote(str(path))}`."
             )
 
@@ -54,32 +54,45 @@ class RunFolder:
 
         `test_sources` has the file of each test table, or None where it came from no file.
         """
+        cls.require_free(path)
+        is_new, is_abandoned, folder = not path.exists(), False, cls(path)
+        path.mkdir(parents=True, exist_ok=True)
+        try:
+            with locked(path):
+                cls.require_free(path)  # another run may have come and gone meanwhile
+                _remove(path, *_INPUTS)
+                try:
+                    folder._write_inputs(train, tests, sources, test_sources)
+                    yield folder
+                except BaseException as error:
+                    is_refused = isinstance(error, InputError) and not folder.rule_path.exists()
+                    if is_abandoned := is_refused or not folder.checkpoint_path.exists():
+                        _remove(path, *_INPUTS, _START)
+                    raise
+        finally:
+            if is_abandoned:  # Windows cannot delete a lock file while it is held.
+                with suppress(OSError):
+                    _remove(path, _LOCK)
+                    if is_new:
+                        path.rmdir()
+
+    def _write_inputs(
+        self,
+        train: Table,
+        tests: Sequence[Table],
+        sources: Sequence[Path],
+        test_sources: Sequence[Path | None],
+    ) -> None:
         from gpsearch.sources.tables import write_table
 
-        cls.require_free(path)
-        is_new, folder = not path.exists(), cls(path)
-        path.mkdir(parents=True, exist_ok=True)
-        with _locked(path):
-            cls.require_free(path)  # another run may have come and gone meanwhile
-            _remove(path, *_INPUTS)
-            try:
-                write_table(train, path / _TRAIN)
-                for place, test in enumerate(tests):
-                    write_table(test, path / _test_file(place))
-                named = [
-                    {"name": test.source, **(_describe(source) if source else {})}
-                    for test, source in zip(tests, test_sources, strict=True)
-                ]
-                _write_json(path / _SOURCES, {"train": [*map(_describe, sources)], "test": named})
-                yield folder
-            except BaseException as error:
-                is_refused = isinstance(error, InputError) and not folder.rule_path.exists()
-                if is_refused or not folder.checkpoint_path.exists():
-                    _remove(path, *_INPUTS, _START, _LOCK)
-                    if is_new:
-                        with suppress(OSError):
-                            path.rmdir()
-                raise
+        write_table(train, self.path / _TRAIN)
+        for place, test in enumerate(tests):
+            write_table(test, self.path / _test_file(place))
+        named = [
+            {"name": test.source, **(_describe(source) if source else {})}
+            for test, source in zip(tests, test_sources, strict=True)
+        ]
+        _write_json(self.path / _SOURCES, {"train": [*map(_describe, sources)], "test": named})
 
     @property
     def rule_path(self) -> Path:
@@ -87,7 +100,7 @@ class RunFolder:
 
     @property
     def checkpoint_path(self) -> Path:
-        """It takes its proper name once there is a rule, so that a checkpoint always has one beside it."""
+        """`start.npz` until the first rule is saved, so that `checkpoint.npz` always has a rule beside it."""
         is_early = (self.path / _START).exists() or not (
             (self.path / _CHECKPOINT).exists() or self.rule_path.exists()
         )
@@ -95,11 +108,12 @@ class RunFolder:
 
     @contextmanager
     def held(self) -> Iterator[None]:
+        """Locks an existing run for the block."""
         if not any((self.path / name).is_file() for name in (_LOCK, _SOURCES, _CHECKPOINT)):
             raise InputError(
                 f"{self.path} is not a run folder. Give the folder that `gpsearch evolve` wrote."
             )
-        with _locked(self.path):
+        with locked(self.path):
             if _has_only_inputs(self.path):
                 raise InputError(
                     f"The run in {self.path} ended before it had saved anything. "
@@ -210,8 +224,8 @@ class RunFolder:
 
 
 @contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """The operating system drops this lock when its process ends, however it ends."""
+def locked(path: Path) -> Iterator[None]:
+    """Keeps other processes out of a folder. The lock is dropped when its process ends, however it ends."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(path / _LOCK, timeout=0)
@@ -238,12 +252,12 @@ def _remove(path: Path, *patterns: str) -> None:
 
 
 def _describe(source: Path) -> dict[str, str]:
-    return {"path": str(source.resolve()), "sha256": _digest(source)}
+    return {"path": str(source.resolve()), "sha256": source_digest(source)}
 
 
 def _is_unchanged(source: dict[str, str]) -> bool:
     path = source.get("path")
-    return path is not None and os.access(path, os.R_OK) and _digest(Path(path)) == source.get("sha256")
+    return path is not None and os.access(path, os.R_OK) and source_digest(Path(path)) == source.get("sha256")
 
 
 def _test_file(place: int) -> str:
@@ -256,8 +270,8 @@ def _formula_record(rule: Rule) -> dict[str, Any]:
     return {"formula": stored["formula"], "calibration": stored.get("calibration")}
 
 
-def _digest(source: Path) -> str:
-    """Of a file, or of the XML files in an RTE-6 folder."""
+def source_digest(source: Path) -> str:
+    """The SHA-256 of a file, or of the XML files in an RTE-6 folder."""
     digest = hashlib.sha256()
     for path in sorted(source.rglob("*.[xX][mM][lL]")) if source.is_dir() else [source]:
         if path.is_file():  # a pipe can be read only once

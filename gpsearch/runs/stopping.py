@@ -1,14 +1,12 @@
-"""Ctrl-C and SIGTERM. An exception inside Numba, LLVM or a save can be lost or do harm, so they wait."""
+"""Stopping a search at a safe moment. An exception inside Numba, LLVM or a save can be lost or do harm."""
 
-import signal
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, Self
+from contextlib import ExitStack, contextmanager
+from typing import Self
 
 from numba.core import event
 
-from gpsearch.parallel.workers import STOP_SIGNALS
+from gpsearch.parallel.signals import stop_signals_handled
 
 
 class StopSignals(event.Listener):
@@ -17,19 +15,18 @@ class StopSignals(event.Listener):
     def __init__(self) -> None:
         self._requested = False
         self._may_abandon = False
-        self._previous: dict[signal.Signals, Any] = {}
+        self._handling = ExitStack()
 
     def __enter__(self) -> Self:
-        if threading.current_thread() is threading.main_thread():
-            self._previous = {number: signal.signal(number, self._on_signal) for number in STOP_SIGNALS}
+        self._handling.enter_context(stop_signals_handled(self._on_signal))
         return self
 
     def __exit__(self, *_: object) -> None:
-        for number, handler in self._previous.items():
-            signal.signal(number, handler)
+        self._handling.close()
 
     @contextmanager
     def abandonable(self) -> Iterator[None]:
+        """A block that may be left at any point, such as a wait for workers."""
         self._may_abandon = True
         try:
             self._stop_if_requested()
@@ -39,6 +36,7 @@ class StopSignals(event.Listener):
 
     @contextmanager
     def compiling(self) -> Iterator[None]:
+        """A block that may be left whenever Numba starts a compiler pass."""
         with event.install_listener("numba:run_pass", self):
             yield
 

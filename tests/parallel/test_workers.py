@@ -1,5 +1,8 @@
 import os
 import signal
+import threading
+import time
+from contextlib import closing
 
 import pytest
 
@@ -46,5 +49,13 @@ def test_a_task_that_always_kills_its_worker_is_given_up(monkeypatch):
 
 @pytest.mark.parametrize("jobs", [0, -2])
 def test_a_senseless_number_of_jobs_is_refused(jobs):
-    with pytest.raises(InputError, match="--jobs"):
+    with pytest.raises(InputError, match="`jobs`"):
         Workers(jobs)
+
+
+def test_leaving_tasks_undone_raises_nothing_in_joblibs_threads(monkeypatch):
+    failures = []
+    monkeypatch.setattr(threading, "excepthook", failures.append)
+    with Workers(2) as pool, closing(pool.map(time.sleep, [(0,)] + [(60,)] * 500)) as results:
+        next(results)
+    assert not failures

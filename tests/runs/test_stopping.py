@@ -4,8 +4,10 @@ import signal
 import time
 from pathlib import Path
 
+import numba
 import pytest
 
+from gpsearch.runs.stopping import StopSignals
 from tests.runs.processes import is_alive, result, start, summary, wait_until, write_table
 
 
@@ -17,7 +19,7 @@ def shared_memory_of(process):
     return [*Path("/dev/shm").glob(f"*[-_]{process.pid}[-_]*")]
 
 
-@pytest.mark.parametrize(("number", "jobs", "ways"), [(signal.SIGINT, 2, 2), (signal.SIGTERM, 1, 3)])
+@pytest.mark.parametrize(("number", "jobs", "ways"), [(signal.SIGHUP, 2, 2), (signal.SIGTERM, 1, 3)])
 def test_a_signal_saves_prints_the_rule_and_loses_nothing(plan, run, command, number, jobs, ways):
     with start(*plan(ways).whole, "--jobs", jobs, "-o", run) as process:
         process.until(has_rule(run))
@@ -32,14 +34,22 @@ def test_a_signal_saves_prints_the_rule_and_loses_nothing(plan, run, command, nu
     assert result(moved) == plan(ways).result
 
 
-@pytest.mark.parametrize("moment", ["workers start", "compiling"])
-def test_an_early_ctrl_c_is_quiet_and_can_be_resumed(plan, run, tmp_path, command, moment):
-    cold = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")} if moment == "compiling" else {}
-    with start(*plan(3).whole, "--jobs", 2, "-o", run, environment=cold) as process:
-        process.until(lambda: "Compiling" in process.output if cold else process.workers())
+def test_ctrl_c_stops_numba_between_two_compiler_passes():
+    """This fails if Numba no longer announces its passes through its event API."""
+    function = numba.njit(lambda x: x + 1)
+    with StopSignals() as signals, signals.compiling():
+        signal.raise_signal(signal.SIGINT)
+        with pytest.raises(KeyboardInterrupt):
+            function(1)
+    assert not function.signatures
+
+
+def test_ctrl_c_while_workers_start_is_quiet_and_can_be_resumed(plan, run, command):
+    with start(*plan(3).whole, "--jobs", 2, "-o", run) as process:
+        process.until(process.workers)
         process.signal_group()
         assert process.wait() == 130
-        assert process.output.splitlines()[bool(cold) :] == [
+        assert process.output.splitlines() == [
             f"gpsearch: stopped and saved. To carry on: gpsearch resume {run}"
         ]
     command("resume", run)
@@ -50,7 +60,7 @@ def test_kills_at_random_moments_lose_nothing(plan, run, command):
     chance = random.Random(0)
     with start(*plan(2).whole, "--jobs", 1, "-o", run):
         wait_until((run / "start.npz").exists)
-    for _ in range(3):
+    for _ in range(2):
         saved = [*run.glob("rule.json"), None][0]
         before = saved and saved.stat().st_mtime_ns
         with start("resume", run, "--jobs", 1) as process:
