@@ -17,6 +17,8 @@ import numpy as np
 from gpsearch.features.ragged import Flags, Floats, Ints, Ragged, from_lists
 from gpsearch.features.resources import entry_finder, load_wordnet, probability_finder
 from gpsearch.features.settings import FeatureSettings
+from gpsearch.features.text.cleaning import clean_pair
+from gpsearch.features.text.numerals import numeric_value
 from gpsearch.features.text.scanning import numbering, scan
 from gpsearch.features.text.tagging import UNTAGGED, tag
 from gpsearch.features.text.words import Token, is_content
@@ -61,6 +63,11 @@ class Types:
     @cached_property
     def kinds(self) -> Ints:
         return np.array([form.kind for form in self.forms], np.int32)
+
+    @cached_property
+    def values(self) -> Floats:
+        """Of numbers and ordinals; NaN for any other type."""
+        return np.fromiter(map(numeric_value, self.forms), float)
 
     @cached_property
     def is_capitalised(self) -> Flags:
@@ -136,7 +143,7 @@ def shared(function: Callable[[Batch], Shared]) -> Callable[[Batch], Shared]:
 
 
 def make_batch(texts: Sequence[str], hypotheses: Sequence[str], settings: FeatureSettings) -> Batch:
-    scanned = scan([side for pair in zip(texts, hypotheses, strict=True) for side in pair])
+    scanned = scan([side for pair in zip(texts, hypotheses, strict=True) for side in clean_pair(*pair)])
     tag_names, tags = tag(scanned, settings.tagger)
     keys, type_ids = _renumber(scanned.texts.values * len(tag_names) + tags)
     forms = [scanned.forms[form] for form in (keys // len(tag_names)).tolist()]

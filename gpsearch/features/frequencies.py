@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from gpsearch.errors import InputError
+from gpsearch.features.text.cleaning import clean_text
 from gpsearch.features.text.scanning import scan
 from gpsearch.features.text.words import PUNCTUATION
 
@@ -54,7 +55,7 @@ def corpus_frequencies(path: Path) -> Frequencies:
     try:
         with path.open(encoding="utf-8-sig") as stream:
             while lines := stream.readlines(_CHARACTERS_AT_ONCE):
-                forms, tokens, _ = scan(lines)
+                forms, tokens, _ = scan(list(map(clean_text, lines)))
                 for form, count in zip(
                     forms, np.bincount(tokens.values, minlength=len(forms)).tolist(), strict=True
                 ):

@@ -1,20 +1,22 @@
 """The papers' features the plain way: a pair at a time, on NLTK's WordNet reader, TextBlob and wordfreq.
 
-The fast path must agree with it, and is timed against it. They share the tokeniser's rules and the stop list.
+The fast path must agree with it, and is timed against it. They share the rules for cleaning and tokens.
 """
 
 import math
 from collections import Counter
 from functools import cache
+from itertools import chain
 
 import wordfreq
 from nltk.corpus import wordnet
 from textblob.en import parser
 
+from gpsearch.features.text.cleaning import clean_pair
+from gpsearch.features.text.sentences import role
 from gpsearch.features.text.tagging import QUANTITY_TAGS
 from gpsearch.features.text.tokens import (
     QUANTITY_LINKS,
-    SENTENCE_ENDS,
     is_quantity_part,
     merge_quantities,
     split_chunk,
@@ -31,17 +33,18 @@ OTHER_RELATIONS = (
 )
 
 
-chunk_tokens = cache(split_chunk)
-
-
 def tokenise(text):
-    tokens = [token for chunk in text.split() for token in chunk_tokens(chunk)]
-    merged, start = [], 0
+    """A clean text's sentences, each a list of tokens."""
+    return [merged(part) for part in sentences([t for chunk in text.split() for t in split_chunk(chunk)])]
+
+
+def merged(tokens):
+    found, start = [], 0
     while start < len(tokens):
         end = run_end(tokens, start)
-        merged += merge_quantities(tuple(tokens[start:end])) if end > start + 1 else [tokens[start]]
+        found += merge_quantities(tuple(tokens[start:end])) if end > start + 1 else [tokens[start]]
         start = end
-    return merged
+    return found
 
 
 def run_end(tokens, start):
@@ -55,27 +58,30 @@ def run_end(tokens, start):
 
 
 def sentences(tokens):
-    found, has_word, ended = [[]], False, False
+    found, has_word, ended = [[]], False, 0
     for token in tokens:
+        ending, needed = role(token)
         if token.kind == PUNCTUATION:
-            ended = ended or (has_word and token.norm in SENTENCE_ENDS)
+            ended = 0 if token.norm in ",;:" else max(ended, ending)
         else:
-            if ended:
+            if has_word and ended >= needed:
                 found.append([])
-            has_word, ended = True, False
+            has_word, ended = True, ending
         found[-1].append(token)
     return found
 
 
-def lexicon_tags(tokens):
-    tagged = [
-        pair for part in sentences(tokens) for pair in parser.find_tags([token.surface for token in part])
+def lexicon_tags(parts):
+    return [
+        QUANTITY_TAGS.get(token.kind, tag)
+        for part in parts
+        for token, (_, tag) in zip(part, parser.find_tags([token.surface for token in part]), strict=True)
     ]
-    return [QUANTITY_TAGS.get(token.kind, tag) for token, (_, tag) in zip(tokens, tagged, strict=True)]
 
 
-def open_class_words(tokens, tagged):
-    pos = [POS_OF_TAG.get(tag[:2]) for tag in lexicon_tags(tokens)] if tagged else [ALL_POS] * len(tokens)
+def open_class_words(parts, tagged):
+    tokens = list(chain(*parts))
+    pos = [POS_OF_TAG.get(tag[:2]) for tag in lexicon_tags(parts)] if tagged else [ALL_POS] * len(tokens)
     return {(token.norm, part) for token, part in zip(tokens, pos, strict=True) if part and is_content(token)}
 
 
@@ -196,10 +202,10 @@ def idf(word):
 
 def features(text, hypothesis, tagged=True, log_weights=True):
     """The papers' five features and, with `log_weights`, their five idf and log forms."""
-    sides = tokenise(text), tokenise(hypothesis)
+    sides = list(map(tokenise, clean_pair(text, hypothesis)))
     t_words, h_words = (open_class_words(side, tagged) for side in sides)
     best = {"rel_t": max_rels(t_words, h_words), "rel_h": max_rels(h_words, t_words)}
-    content = [{token.norm for token in side if is_content(token)} for side in sides]
+    content = [{token.norm for token in chain(*side) if is_content(token)} for side in sides]
     found = {name: relatedness(side, lambda word: 1) for name, side in best.items()}
     found |= zip(
         ("cos_word", "cos_syn", "cos_ant"), cosines(*content, lambda word: 1 / probability(word)), strict=True

@@ -1,5 +1,6 @@
 from gpsearch.features.batch import make_batch
 from gpsearch.features.settings import FeatureSettings
+from gpsearch.features.text.cleaning import clean_pair
 from tests.features import reference
 
 
@@ -9,7 +10,7 @@ def tags_of(texts, tagger):
 
 
 def textblob_tags(texts):
-    return [reference.lexicon_tags(reference.tokenise(text)) for text in texts]
+    return [reference.lexicon_tags(reference.tokenise(clean_pair(text, "")[0])) for text in texts]
 
 
 def test_the_lexicon_tagger_equals_textblobs_on_rte3(rte3):

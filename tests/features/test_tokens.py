@@ -1,10 +1,12 @@
 from datetime import date
+from itertools import chain
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gpsearch.features.text.cleaning import clean_text
 from gpsearch.features.text.scanning import scan
 from gpsearch.features.text.tokens import split_by_pattern, split_chunk
 from gpsearch.features.text.words import is_content
@@ -30,7 +32,7 @@ PIECES = [
 
 
 def tokenise(text):
-    forms, tokens, _ = scan([text])
+    forms, tokens, _ = scan([clean_text(text)])
     return [forms[form] for form in tokens.values]
 
 
@@ -67,7 +69,7 @@ def spelt(number):
         ("0.5", ".5|0.50"),
         ("21st", "21st|twenty-first|Twenty first"),
         ("u.s.", "U.S.|U.S|u.s."),
-        ("café", "Café|cafe\u0301|caf\u00adé"),
+        ("cafe", "Café|cafe\u0301|caf\u00adé"),
     ],
 )
 def test_spellings_of_one_thing_give_one_token(norm, spellings):
@@ -83,7 +85,7 @@ def test_spellings_of_one_thing_give_one_token(norm, spellings):
         ("O'Brien's dogs' 'toys'", "o'brien 's dogs ' ' toys '"),
         ("well-known anti-war X-ray AT&T", "well - known anti-war x-ray at&t"),
         ("5 may go", "5 may go"),
-        ("they march 20 miles", "they march 20 miles"),
+        ("they march 20 miles", "they march 20 mile"),
         ("in June two men", "in june 2 men"),
         ("in June two thousand men", "in june 2000 men"),
         ("in May the first ship", "in may the 1st ship"),
@@ -91,7 +93,7 @@ def test_spellings_of_one_thing_give_one_token(norm, spellings):
         ("one, two and three", "1 , 2 and 3"),
         ("two hundred and three hundred", "200 and 300"),
         ("two million and three million", "2000000 and 3000000"),
-        ("5-10 km, $2bn, 7%, -3", "5 - 10 km , $ 2000000000 , 7 percent , -3"),
+        ("5-10 km, $2bn, 7%, -3", "5 - 10 kilometer , 2000000000 dollar , 7 percent , -3"),
         ("Москва नमस्ते 東京", "москва नमस्ते 東京"),
         ("9" * 40, "9" * 40),
     ],
@@ -121,7 +123,7 @@ def test_the_shortcut_for_plain_words_changes_no_token(word):
 
 def test_abbreviations_end_no_sentence():
     forms, tokens, starts = scan(['Mr. J. Li left the U.S. today. "Why?" she asked.', "", "Rain"])
-    assert [forms[form].surface for form in tokens.values[starts]] == ["Mr.", "Why", "she", "Rain"]
+    assert [forms[form].surface for form in tokens.values[starts]] == ["Mr.", "Why", "Rain"]
 
 
 def test_names_are_not_stop_words():
@@ -134,9 +136,10 @@ def test_names_are_not_stop_words():
 
 @given(st.lists(st.text() | st.lists(st.sampled_from(PIECES)).map(" ".join), max_size=6))
 def test_scanning_many_texts_equals_tokenising_each(texts):
+    texts = list(map(clean_text, texts))
     forms, tokens, starts = scan(texts)
-    sentences = [sentence for text in texts for sentence in reference.sentences(reference.tokenise(text))]
-    assert [[forms[form] for form in tokens.row(row)] for row in range(len(texts))] == list(
-        map(reference.tokenise, texts)
-    )
+    sentences = [sentence for text in texts for sentence in reference.tokenise(text)]
+    assert [[forms[form] for form in tokens.row(row)] for row in range(len(texts))] == [
+        list(chain(*reference.tokenise(text))) for text in texts
+    ]
     assert np.array_equal(starts, [place == 0 for sentence in sentences for place in range(len(sentence))])

@@ -1,10 +1,11 @@
 """Numbers in digits or words -> one normal form."""
 
+import math
 import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from gpsearch.features.text.words import NUMBER, ORDINAL
+from gpsearch.features.text.words import NUMBER, ORDINAL, Token
 
 Reading = tuple[str, int, int]
 """A normal form, its kind, and the position after its last word."""
@@ -27,8 +28,8 @@ _ORDINALS = (
 _SMALL = _CARDINALS | _ORDINALS
 _GROUPS = {"dozen": 12, "hundred": 100}
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
-_SCALES_AFTER_DIGITS = _SCALES | {"mln": 10**6, "bn": 10**9, "bln": 10**9}
-NUMBER_WORDS = frozenset(_SMALL | _GROUPS | _SCALES_AFTER_DIGITS)
+_SCALES_AFTER_DIGITS = _SCALES | {"k": 10**3, "mn": 10**6, "mln": 10**6, "bn": 10**9, "bln": 10**9}
+NUMBER_WORDS = frozenset(_SMALL | _GROUPS | _SCALES_AFTER_DIGITS) | {"minus"}
 
 # Longer strings of digits are identifiers, and would not fit Decimal's precision.
 _DIGITS = re.compile(r"(?=.{1,24}$)-?(?:[0-9][0-9,]*(?:\.[0-9]+)?|\.[0-9]+)")
@@ -38,6 +39,8 @@ _ORDINAL_DIGITS = re.compile(r"([0-9]{1,9})(?:st|nd|rd|th)")
 def read_number(words: Sequence[str], start: int) -> Reading | None:
     """The number that begins at `words[start]`. The words are in lower case."""
     word = words[start]
+    if word == "minus":
+        return _read_negative(words, start)
     if _DIGITS.fullmatch(word):
         value, end = Decimal(word.replace(",", "")), start + 1
         for multipliers in (_GROUPS, _SCALES_AFTER_DIGITS):
@@ -50,6 +53,24 @@ def read_number(words: Sequence[str], start: int) -> Reading | None:
         total, end = _read_spelt_number(words, start)
         return (_ordinal(total), ORDINAL, end) if words[end - 1] in _ORDINALS else (str(total), NUMBER, end)
     return None
+
+
+def numeric_value(token: Token) -> float:
+    """Of a number, a simple fraction or an ordinal; otherwise NaN."""
+    if token.kind == ORDINAL:
+        return float(token.norm[:-2])
+    above, _, below = token.norm.partition("/")
+    if token.kind == NUMBER and _DIGITS.fullmatch(above) and _DIGITS.fullmatch(below or "1"):
+        return float(above.replace(",", "")) / (float(below.replace(",", "") or 1) or math.nan)
+    return math.nan
+
+
+def _read_negative(words: Sequence[str], start: int) -> Reading | None:
+    """Between two numbers, "minus" is no sign."""
+    if _word_at(words, start + 1) in ("", "minus") or (start and words[start - 1] not in (",", "and", "of")):
+        return None
+    number = read_number(words, start + 1)
+    return (f"-{number[0]}", NUMBER, number[2]) if number and number[1] == NUMBER else None
 
 
 def _read_spelt_number(words: Sequence[str], start: int) -> tuple[int, int]:

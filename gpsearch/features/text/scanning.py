@@ -2,22 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, count
+from itertools import chain, count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from gpsearch.features.ragged import Flags, Ints, Ragged, from_lengths
 from gpsearch.features.text.chunks import number_chunks
-from gpsearch.features.text.tokens import (
-    QUANTITY_LINKS,
-    SENTENCE_ENDS,
-    is_quantity_part,
-    merge_quantities,
-    split_chunk,
-)
-from gpsearch.features.text.words import PUNCTUATION, Token
+from gpsearch.features.text.sentences import sentence_starts
+from gpsearch.features.text.tokens import QUANTITY_LINKS, is_quantity_part, merge_quantities, split_chunk
+from gpsearch.features.text.words import Token
 
 _MERGED_AWAY = -1
 
@@ -28,7 +22,7 @@ class Scan(NamedTuple):
     texts: Ragged
     """Each text's tokens, as positions in `forms`."""
     sentence_starts: Flags
-    """For each token. A sentence starts with its text, or at the first word after `.`, `!` or `?`."""
+    """For each token."""
 
 
 def numbering() -> defaultdict[Any, int]:
@@ -37,59 +31,42 @@ def numbering() -> defaultdict[Any, int]:
 
 
 def scan(texts: Sequence[str]) -> Scan:
-    distinct_chunks, chunks = number_chunks(texts)
+    """The texts must be clean."""
     form_ids = numbering()
+    tokens = _split(texts, form_ids)
+    forms = list(form_ids)
+    starts = sentence_starts(tokens, forms)
+    ids = tokens.values
+    for start, end in _quantity_runs(ids, forms, starts):
+        merged = merge_quantities(tuple([forms[form] for form in ids[start:end].tolist()]))
+        ids[start:end] = [form_ids[token] for token in merged] + [_MERGED_AWAY] * (end - start - len(merged))
+    kept = ids != _MERGED_AWAY
+    return Scan(list(form_ids), tokens.where(kept), starts[kept])
+
+
+def split_sentences(text: str) -> list[str]:
+    """The sentences of a clean text, as the features see them."""
+    form_ids = numbering()
+    starts = sentence_starts(_split([text], form_ids), list(form_ids))
+    chunks = text.split()
+    owners = np.repeat(np.arange(len(chunks)), [len(split_chunk(chunk)) for chunk in chunks])
+    bounds = sorted({0, *owners[starts].tolist(), len(chunks)})
+    return [" ".join(chunks[start:end]) for start, end in pairwise(bounds)]
+
+
+def _split(texts: Sequence[str], form_ids: defaultdict[Token, int]) -> Ragged:
+    distinct_chunks, chunks = number_chunks(texts)
     splits = list(map(split_chunk, distinct_chunks))
-    tokens = chunks.through(
+    return chunks.through(
         from_lengths(map(len, splits), map(form_ids.__getitem__, chain.from_iterable(splits)))
     )
-    tokens = _merge_quantities(tokens, form_ids)
-    forms = list(form_ids)
-    return Scan(forms, tokens, _sentence_starts(tokens, forms))
 
 
-def _merge_quantities(tokens: Ragged, form_ids: defaultdict[Token, int]) -> Ragged:
-    forms = list(form_ids)
-    ids = tokens.values
-    for start, end in _quantity_runs(tokens, forms):
-        merged = merge_quantities(tuple([forms[form] for form in ids[start:end].tolist()]))
-        if len(merged) < end - start:
-            ids[start:end] = [form_ids[token] for token in merged] + [_MERGED_AWAY] * (
-                end - start - len(merged)
-            )
-    return tokens.where(ids != _MERGED_AWAY)
-
-
-def _quantity_runs(tokens: Ragged, forms: list[Token]) -> list[list[int]]:
+def _quantity_runs(ids: Ints, forms: list[Token], starts: Flags) -> list[list[int]]:
     """The start and end of each run of several quantity parts, with at most one link between two."""
-    parts = np.flatnonzero(np.fromiter(map(is_quantity_part, forms), bool).take(tokens.values))
+    parts = np.flatnonzero(np.fromiter(map(is_quantity_part, forms), bool).take(ids))
     is_link = np.array([form.norm in QUANTITY_LINKS for form in forms], bool)
-    gaps = np.diff(parts)
-    joined = (gaps == 1) | (gaps == 2) & is_link[tokens.values[parts[:-1] + 1]]
-    joined &= _in_same_text(tokens, parts)
+    gaps, following = np.diff(parts), parts[:-1] + 1
+    joined = ((gaps == 1) | (gaps == 2) & is_link[ids[following]]) & ~starts[following] & ~starts[parts[1:]]
     edges = np.flatnonzero(np.diff(joined, prepend=False, append=False))
     return (parts[edges].reshape(-1, 2) + np.array([0, 1])).tolist()
-
-
-def _sentence_starts(tokens: Ragged, forms: list[Token]) -> Flags:
-    is_word = np.array([form.kind != PUNCTUATION for form in forms], bool)
-    is_end = np.array([form.norm in SENTENCE_ENDS for form in forms], bool)
-    starts = np.zeros(len(tokens.values), bool)
-    _mark_starts(*tokens, is_word, is_end, starts)
-    return starts
-
-
-@njit(cache=True, nogil=True)
-def _mark_starts(offsets: Ints, forms: Ints, is_word: Flags, is_end: Flags, starts: Flags) -> None:
-    for text in range(len(offsets) - 1):
-        has_word = has_ended = False
-        for token in range(offsets[text], offsets[text + 1]):
-            form = forms[token]
-            starts[token] = token == offsets[text] or (has_ended and is_word[form])
-            has_word |= is_word[form]
-            has_ended = not is_word[form] and (has_ended or (has_word and is_end[form]))
-
-
-def _in_same_text(tokens: Ragged, positions: Ints) -> Flags:
-    """Whether each of these tokens and the next of them belong to one text."""
-    return np.diff(np.searchsorted(tokens.offsets, positions, side="right")) == 0

@@ -1,37 +1,46 @@
 """The tokeniser's rules: text between spaces -> tokens, and neighbouring tokens -> quantities."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import regex
 
+from gpsearch.features.text.characters import without_accents
 from gpsearch.features.text.dates import DATE_WORDS, MONTH_ABBREVIATIONS, read_date_or_time
 from gpsearch.features.text.numerals import NUMBER_WORDS, Reading, read_number
+from gpsearch.features.text.units import UNIT_WORDS, normalise_amounts
 from gpsearch.features.text.words import NUMBER, PUNCTUATION, WORD, Token, word_set
 
 CACHED_WORDS = 1 << 17
 """The bound of each per-word cache."""
 
-SENTENCE_ENDS = word_set(". ! ? 。")
 QUANTITY_LINKS = word_set(", - of the and")
-"""One of these may stand between two parts of a number or date."""
+"""One of these may stand between two parts of a number, date or amount."""
+LEADING_ABBREVIATIONS = word_set("mr mrs ms dr prof mt gen gov sen rep rev col lt sgt capt vs cf e.g. i.e.")
+"""These never end a sentence."""
 
-_QUANTITY_WORDS = NUMBER_WORDS | DATE_WORDS
+_QUANTITY_WORDS = NUMBER_WORDS | DATE_WORDS | UNIT_WORDS
 _ABBREVIATIONS = word_set(
-    "mr mrs ms dr prof st mt jr sr gen gov sen rep rev col lt sgt capt inc corp co ltd bros dept vs etc"
-).union(MONTH_ABBREVIATIONS)
-_SPECIAL_WORDS = _ABBREVIATIONS | {"cannot"}
+    """
+    st jr sr inc corp co ltd bros dept univ assn ave blvd rd etc al approx est vol pp ft maj adm cmdr pres
+    ala ariz calif colo conn fla ga kan ky md mich minn neb nev okla tenn va vt wis wyo
+    """
+).union(MONTH_ABBREVIATIONS, filter(str.isalpha, LEADING_ABBREVIATIONS))
+_NEGATED_VERBS = "is are was were do does did has have had could would should must need ca wo ai"
+_WITHOUT_APOSTROPHE = {f"{verb}nt": f"{verb}n't" for verb in _NEGATED_VERBS.split()} | {
+    word.replace("'", ""): word
+    for word in word_set("i'm i've you're you've they're they've we've he's she's that's there's what's")
+}
+_SPECIAL_WORDS = _ABBREVIATIONS.union(_WITHOUT_APOSTROPHE, ["cannot"])
 _BOUND_PREFIXES = "anti co de ex mid multi neo non post pre pro re semi sub un"
 _NORMS = {"n't": "not", "%": "percent"}
 _IRREGULAR_NEGATIVES = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
-_CONTROLS = "".join(map(chr, [*range(0x20), *range(0x7F, 0xA0)]))
-_PLAIN_MARKS = str.maketrans("‘’ʼ`´“”„‐‑−" + _CONTROLS, "'''''\"\"\"---" + " " * len(_CONTROLS))
 
 _PLAIN_WORD = re.compile(r"""(["(]*)([A-Za-z]{2,})((?:'s)?[,.;:")]*)""")
 """Most chunks are one word with some punctuation, and need not go through `_TOKEN`."""
-_INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}]")
+_LETTERS = re.compile("[A-Za-z]+")
+_SIGN_BEFORE_CURRENCY = re.compile(r"^(\(?)-([$€£¥])(?=[0-9])")
 _NEGATIVE = regex.compile(r"(?i)(?:\b(ca|wo|sha|ai))?(n't)\b|\b(can)(not)\b")
 _LETTER = r"[\p{L}\p{M}\p{N}]"
 _CLITIC = r"(?i:s|re|ve|ll|d|m)\b"
@@ -39,7 +48,7 @@ _TOKEN = regex.compile(
     rf"""
       (?P<initials> \p{{L}} (?: \.\p{{L}} (?!{_LETTER}) )+ \.? )
     | (?P<abbreviation> (?: (?i:{"|".join(sorted(_ABBREVIATIONS))}) | \p{{Lu}} ) \. )
-    | (?P<number> (?: (?<![^\s(\[]) - )? (?:
+    | (?P<number> (?: (?<![^\s(\[$€£¥=]) --? )? (?:
           [0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}\b | [0-9]{{1,2}}-[0-9]{{1,2}}-[0-9]{{4}}\b
         | [0-9]{{1,3}} (?: ,[0-9]{{3}} )+ (?![0-9]) (?: \.[0-9]+ )?
         | [0-9]+ (?: (?i:st|nd|rd|th|s)\b | (?: [.:/][0-9]+ )* )
@@ -48,28 +57,32 @@ _TOKEN = regex.compile(
           '{_CLITIC} | (?i:n't)\b
         | (?: (?i:{"|".join(_BOUND_PREFIXES.split())}|\p{{L}}) - )?
           {_LETTER}+ (?: (?: '(?!{_CLITIC}) | & ) {_LETTER}+ )* | % )
-    | (?P<punctuation> \S )
+    | (?P<joint> (?<={_LETTER}) \. (?=\p{{Ll}}) )
+    | (?P<punctuation> \.\.\. | -- | \S )
     """,
     regex.VERBOSE,
 )
 
 
+@lru_cache(maxsize=CACHED_WORDS)
 def split_chunk(chunk: str) -> tuple[Token, ...]:
-    """The tokens of a stretch of text. Those of a chunk never depend on the chunks around it."""
+    """The tokens of a stretch of clean text. Those of a chunk never depend on the chunks around it."""
     if chunk.isalpha() and chunk.isascii() and chunk.lower() not in _SPECIAL_WORDS:
         return (_token(chunk, "word"),)
     before, word, after = plain.groups() if (plain := _PLAIN_WORD.fullmatch(chunk)) else ("", "", "")
     if not word or word.lower() in _SPECIAL_WORDS:
         return split_by_pattern(chunk)
-    return (*_split_affix(before), _token(word, "word"), *_split_affix(after))
+    return (*split_chunk(before), _token(word, "word"), *split_chunk(after))
 
 
 def split_by_pattern(chunk: str) -> tuple[Token, ...]:
-    if not (chunk.isascii() and chunk.isprintable() and "`" not in chunk):
-        chunk = unicodedata.normalize("NFKC", _INVISIBLE.sub("", chunk).translate(_PLAIN_MARKS))
+    if not chunk.isascii():
+        chunk = without_accents(chunk)
+    chunk = _SIGN_BEFORE_CURRENCY.sub(r"\1\2-", _LETTERS.sub(_with_apostrophe, chunk))
     if "'" in chunk or "cannot" in chunk.lower():
         chunk = _NEGATIVE.sub(_detach_negative, chunk)
-    return tuple([_token(match[0], match.lastgroup) for match in _TOKEN.finditer(chunk)])
+    matches = _TOKEN.finditer(chunk)
+    return tuple([_token(match[0], match.lastgroup) for match in matches if match.lastgroup != "joint"])
 
 
 def is_quantity_part(token: Token) -> bool:
@@ -78,24 +91,27 @@ def is_quantity_part(token: Token) -> bool:
 
 @lru_cache(maxsize=CACHED_WORDS)
 def merge_quantities(run: tuple[Token, ...]) -> tuple[Token, ...]:
-    """Make one token of each date, time or number in a run of quantity parts and the links between them."""
-    spelt = [token.surface.lower() for token in run]
+    """In a run of quantity parts and their links, one token for each date, time, number and unit."""
+    spelt = [token.surface.lower().replace("--", "-") for token in run]
     numbers = _merge(run, lambda start: read_number(spelt, start))
-    return _merge(numbers, lambda start: read_date_or_time(numbers, start))
+    return tuple(normalise_amounts(_merge(numbers, lambda start: read_date_or_time(numbers, start))))
 
 
 def _merge(tokens: Sequence[Token], read: Callable[[int], Reading | None]) -> tuple[Token, ...]:
     merged, start = [], 0
     while start < len(tokens):
-        norm, kind, end = read(start) or (tokens[start].norm, tokens[start].kind, start + 1)
-        merged.append(Token(" ".join(token.surface for token in tokens[start:end]), norm, kind))
-        start = end
+        if reading := read(start):
+            norm, kind, end = reading
+            merged.append(Token(" ".join([token.surface for token in tokens[start:end]]), norm, kind))
+        else:
+            merged.append(tokens[start])
+        start = end if reading else start + 1
     return tuple(merged)
 
 
-@lru_cache(maxsize=CACHED_WORDS)
-def _split_affix(affix: str) -> tuple[Token, ...]:
-    return split_by_pattern(affix)
+def _with_apostrophe(letters: re.Match[str]) -> str:
+    word = _WITHOUT_APOSTROPHE.get(letters[0].lower())
+    return letters[0][0] + word[1:] if word else letters[0]
 
 
 def _detach_negative(match: regex.Match[str]) -> str:
@@ -106,7 +122,7 @@ def _detach_negative(match: regex.Match[str]) -> str:
 
 @lru_cache(maxsize=CACHED_WORDS)
 def _token(surface: str, shape: str) -> Token:
-    lower = surface.lower()
+    lower = surface.lower().replace("--", "-")
     if shape == "punctuation":
         return Token(surface, surface, PUNCTUATION)
     if shape == "initials":

@@ -7,7 +7,7 @@ WORD, PUNCTUATION, NUMBER, ORDINAL, DATE, TIME = range(6)
 
 class Token(NamedTuple):
     surface: str
-    """As written, but for Unicode's compatibility forms and curly quotes."""
+    """As in the clean text, without accents. A unit that follows its number is spelt as its normal form."""
     norm: str
     """Lower case, or a normal form: `1000`, `21st`, `September 1, 2008 CE`, `15:30`, `not` for `n't`."""
     kind: int
