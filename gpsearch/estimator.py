@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from joblib import effective_n_jobs
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
@@ -22,6 +21,7 @@ from gpsearch.features.settings import FeatureSettings, note_changed_definitions
 from gpsearch.labels import NO_LABEL
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import ReadOptions
+from gpsearch.parallel.clusters import joblib_jobs
 from gpsearch.rules.evaluate import predict, rule_margin
 from gpsearch.search.settings import SearchSettings
 from gpsearch.sources.roles import find_roles
@@ -96,11 +96,10 @@ class PairFeatures(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> FeatureArray:
         source = X if isinstance(X, Pairs) else self._two_columns(X)
-        dataset = Dataset(
-            source, settings=self.settings, jobs=effective_n_jobs(self.n_jobs), features=self.features
-        )
-        dataset.pairs("PairFeatures")
-        return FeatureArray.of(dataset.table(resolve_names(self.features)))
+        with joblib_jobs(self.n_jobs) as jobs:
+            dataset = Dataset(source, settings=self.settings, jobs=jobs, features=self.features)
+            dataset.pairs("PairFeatures")
+            return FeatureArray.of(dataset.table(resolve_names(self.features)))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         return np.array(resolve_names(self.features), dtype=object)
@@ -172,18 +171,19 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
             raise InputError("Some labels in y are empty. Leave those rows out.")
         table = _origin(X) or _table(values, getattr(self, "feature_names_in_", None))
         self._names = table.names
-        self.run_ = evolve(
-            replace(table, labels=self._labels()[positions]),
-            time=self.time,
-            generations=self.generations,
-            metric=self.metric,
-            max_size=self.max_size,
-            islands=self.islands,
-            seed=_seed(self.random_state),
-            start=self.start,
-            jobs=effective_n_jobs(self.n_jobs),
-            toolbox=self.toolbox,
-        )
+        with joblib_jobs(self.n_jobs) as jobs:
+            self.run_ = evolve(
+                replace(table, labels=self._labels()[positions]),
+                time=self.time,
+                generations=self.generations,
+                metric=self.metric,
+                max_size=self.max_size,
+                islands=self.islands,
+                seed=_seed(self.random_state),
+                start=self.start,
+                jobs=jobs,
+                toolbox=self.toolbox,
+            )
         self.rule_ = self.run_.rule
         return self
 

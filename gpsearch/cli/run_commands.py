@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import signal
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from gpsearch.cli import options
 from gpsearch.cli.console import ProgressLine, say, show
 from gpsearch.cli.parsing import Parser
 from gpsearch.parallel.clusters import WorkersLostError
+from gpsearch.parallel.signals import stop_signals_handled
 from gpsearch.search.settings import DEFAULT_MAX_SIZE, DEFAULT_SECONDS, METRICS, SearchSettings
 
 _RUN = "a run folder"
@@ -173,9 +173,8 @@ def _searching(folder: str | Path, arguments: Namespace) -> Iterator[ProgressLin
     """Shows progress, and gives an interrupt the command that carries on, if anything has been saved."""
     from gpsearch.runs.folder import RunFolder
 
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with ProgressLine() as progress:
+        with stop_signals_handled(), ProgressLine() as progress:
             yield progress
     except KeyboardInterrupt:
         if not RunFolder(Path(folder)).checkpoint_path.exists():
@@ -186,8 +185,6 @@ def _searching(folder: str | Path, arguments: Namespace) -> Iterator[ProgressLin
             raise
         command = shlex.join(["gpsearch", "resume", str(folder)])
         raise WorkersLostError(f"{error} The run is saved. To carry on: {command}") from None
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 def _conclude(run: "gpsearch.Run", folder: str | Path, arguments: Namespace) -> None:
