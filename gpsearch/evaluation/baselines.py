@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from gpsearch.rules.papers import BUILT_IN
+from gpsearch.rules.papers import BUILT_IN, PAPER_PLANE
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.tuning import retune
 from gpsearch.table import Table
 
-PAPER_PLANE = ("rel_h", "rel_t")
 _KEPT = tuple(f"baseline_{name}" for name in PAPER_PLANE)
 
 

@@ -10,10 +10,10 @@ from gpsearch.report.axis import Axis
 from gpsearch.report.chart import Chart, Key
 from gpsearch.report.contour import outlines
 from gpsearch.report.judged import Judged
-from gpsearch.report.planes import PAPER_PLANE, Plane, plane_of
+from gpsearch.report.planes import Plane, plane_of
 from gpsearch.report.typeset import condition_html
 from gpsearch.rules.evaluate import Flags, Floats, label_positions, rule_margin
-from gpsearch.rules.papers import BUILT_IN
+from gpsearch.rules.papers import BUILT_IN, PAPER_PLANE
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import labels_of
 
@@ -42,7 +42,7 @@ def plane_chart(judged: Judged) -> Chart | None:
     chart.notes = [plane.caption, "Shading gives the rule’s answer, and a point’s shape the gold label."]
     for label in labels_of(plane.rule):
         chart.loops(_region(chart, plane, plane.rule, label), f"region {LABEL_KEYS[label].style}")
-    if (plane.x.name, plane.y.name) == PAPER_PLANE:
+    if (plane.y.name, plane.x.name) == PAPER_PLANE:
         _add_paper_conditions(chart, plane)
 
     is_defined = np.isfinite(plane.x.values) & np.isfinite(plane.y.values)

@@ -8,9 +8,8 @@ from gpsearch.evaluation.compare import compare
 from gpsearch.evaluation.metrics import Classes
 from gpsearch.evaluation.results import Scores
 from gpsearch.labels import Strings, fold_to_two_way
-from gpsearch.report.planes import PAPER_PLANE
 from gpsearch.rules.evaluate import Floats, predict, rule_margin
-from gpsearch.rules.papers import BUILT_IN
+from gpsearch.rules.papers import BUILT_IN, PAPER_PLANE
 from gpsearch.rules.rule import Clause, Rule
 from gpsearch.rules.structure import labels_of
 from gpsearch.table import Table

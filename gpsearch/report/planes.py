@@ -9,11 +9,10 @@ from markupsafe import Markup
 from gpsearch.report.typeset import expression_html
 from gpsearch.rules.evaluate import Floats, evaluate, margin
 from gpsearch.rules.formula import Comparison, Condition, Constant, Expression, Feature, Junction
+from gpsearch.rules.papers import PAPER_PLANE
 from gpsearch.rules.rule import Clause, Rule
 from gpsearch.rules.structure import features_of, size
 from gpsearch.table import Table
-
-PAPER_PLANE = ("rel_h", "rel_t")
 
 _X, _Y = Feature("x"), Feature("y")
 _ZERO = Constant(0.0)
@@ -48,7 +47,7 @@ def plane_of(rule: Rule, table: Table) -> Plane | None:
     """None where one number tells all, or where two are not enough."""
     names = features_of(rule)
     if names and set(names) <= set(PAPER_PLANE) <= set(table.names):
-        return _of_features(rule, table, PAPER_PLANE)
+        return _of_features(rule, table, PAPER_PLANE[::-1])
     if len(names) == 2:
         return _of_features(rule, table, names)
     match [clause.condition for clause in rule.clauses]:

@@ -24,6 +24,8 @@ _LIKE_LATEX = {
     "square": "{0}<sup>2</sup>",
     "cube": "{0}<sup>3</sup>",
     "pow": "{0}<sup>{1}</sup>",
+    "sqrt": '√<span class="radicand">{0}</span>',
+    "log": "ln({0})",
     "div": _fraction("{1}"),
     "damp": _fraction("1&nbsp;+&nbsp;|{1}|"),
 }

@@ -5,9 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from gpsearch.rules.formula import Apply, Constant, Expression, Feature
+from gpsearch.rules.formula import Apply, Constant, Expression, Feature, fold
 from gpsearch.rules.operators import OPERATORS
-from gpsearch.rules.parser import fold
 from gpsearch.rules.structure import size, walk
 
 ONE = Constant(1.0)
@@ -146,7 +145,11 @@ def _rewrite(node: Apply) -> Expression:
             return left
         case Apply("min" | "max", (left, right)):
             return _without_repeat(node, left, right) or _without_repeat(node, right, left) or node
-        case Apply("abs", (Apply("abs" | "square") as operand,)):
+        case Apply("abs", (Apply("abs" | "square" | "sqrt" | "exp") as operand,)):
+            return operand
+        case Apply("sqrt", (Apply("square", (operand,)),)):
+            return _rewrite(Apply("abs", (operand,)))
+        case Apply("log", (Apply("exp", (operand,)),)):
             return operand
         case Apply("abs" | "square" as operator, (Apply("abs" | "neg", (operand,)),)):
             return Apply(operator, (operand,))

@@ -1,7 +1,7 @@
 """Formulas over a table, in float64. NaN stands for an undefined value."""
 
-from functools import reduce
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,26 +17,54 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 
+class Tested(NamedTuple):
+    """A condition's result in each row."""
+
+    holds: Flags
+    margin: Floats
+
+
 def evaluate(expression: Expression, table: Table) -> Floats:
     """The value for each row; NaN where any step divides by zero, has no real value or overflows."""
-    defined = np.ones(len(table), dtype=bool)
     with np.errstate(all="ignore"):
-        values = _compute(expression, table, defined)
-    return np.where(defined & np.isfinite(values), values, np.nan)
+        return _defined(expression, table) * np.ones(len(table))
 
 
-def _compute(expression: Expression, table: Table, defined: Flags) -> Any:
-    """Clears `defined` in the rows where an operator would conceal an undefined operand."""
+def _defined(expression: Expression, table: Table) -> Any:
+    values = _compute(expression, table)
+    # Times zero, a finite value is 0 and an infinite one NaN.
+    return values + values * 0.0 if isinstance(expression, Apply) else values
+
+
+def _compute(expression: Expression, table: Table) -> Any:
+    """An array, or a number where no feature is read. An undefined value is NaN or infinite."""
     if isinstance(expression, Constant):
         return np.float64(expression.value)
     if isinstance(expression, Feature):
         return np.asarray(table.column(expression.name), dtype=np.float64)
     operator = OPERATORS[expression.operator]
-    operands = [_compute(operand, table, defined) for operand in expression.operands]
+    operands = [_compute(operand, table) for operand in expression.operands]
+    values = operator.compute(*operands)
     for position in operator.conceals:
         if isinstance(expression.operands[position], Apply):
-            defined &= np.isfinite(operands[position])
-    return operator.compute(*operands)
+            values = values + operands[position] * 0.0
+    return values
+
+
+def _test(condition: Condition, table: Table) -> Tested:
+    if isinstance(condition, Comparison):
+        left, right = _defined(condition.left, table), _defined(condition.right, table)
+        gap = left - right if condition.relation[0] == ">" else right - left
+        if not gap.ndim:
+            gap = np.full(len(table), gap)
+        return Tested(gap >= 0.0 if condition.relation[-1] == "=" else gap > 0.0, gap)
+    (held, gap), *others = (_test(part, table) for part in condition.conditions)
+    for other in others:
+        if condition.connective == "and":
+            held, gap = held & other.holds, np.minimum(gap, other.margin)
+        else:
+            held, gap = held | other.holds, np.fmax(gap, other.margin)
+    return Tested(held, gap)
 
 
 def margin(condition: Condition, table: Table) -> Floats:
@@ -44,57 +72,67 @@ def margin(condition: Condition, table: Table) -> Floats:
 
     An undefined margin ranks last, so it decides an `and` and is passed over by an `or`.
     """
-    if isinstance(condition, Comparison):
-        left, right = evaluate(condition.left, table), evaluate(condition.right, table)
-        with np.errstate(over="ignore"):
-            return left - right if condition.relation.startswith(">") else right - left
-    combine = np.minimum if condition.connective == "and" else np.fmax
-    return reduce(combine, (margin(part, table) for part in condition.conditions))
+    with np.errstate(all="ignore"):
+        return _test(condition, table).margin
 
 
 def holds(condition: Condition, table: Table) -> Flags:
     """A comparison with an undefined side is false."""
-    if isinstance(condition, Comparison):
-        gap = margin(condition, table)
-        return gap >= 0 if condition.relation.endswith("=") else gap > 0
-    combine = np.logical_and if condition.connective == "and" else np.logical_or
-    return reduce(combine, (holds(part, table) for part in condition.conditions))
+    with np.errstate(all="ignore"):
+        return _test(condition, table).holds
+
+
+class Answers:
+    """A rule's answers on a table. Each condition is computed once, whatever is asked for."""
+
+    def __init__(self, rule: Rule, table: Table) -> None:
+        self.rule, self.labels = rule, labels_of(rule)
+        with np.errstate(all="ignore"):
+            self.clauses: Sequence[Tested] = [_test(clause.condition, table) for clause in rule.clauses]
+
+    def positions(self) -> NDArray[np.intp]:
+        """Each row's prediction, as a position in `labels`."""
+        positions: Any = self.labels.index(self.rule.otherwise)
+        for clause, tested in zip(reversed(self.rule.clauses), reversed(self.clauses), strict=True):
+            positions = np.where(tested.holds, self.labels.index(clause.label), positions)
+        return positions
+
+    def predictions(self) -> Strings:
+        """The label of the first clause that holds in each row, or the rule's `otherwise`."""
+        return np.array(self.labels, dtype=object)[self.positions()]
+
+    def margins(self, label: str | None = None) -> Floats:
+        """The margin of the best path to `label`, by default `margin_label(rule)`; NaN where undefined.
+
+        A path needs every earlier clause to fail and its own to hold. An undefined earlier clause fails
+        whatever its sides are, so it sets no bound.
+        """
+        wanted = margin_label(self.rule) if label is None else label
+        best = failing = np.full(len(self.clauses[0].margin), np.nan)
+        for clause, (_, own) in zip(self.rule.clauses, self.clauses, strict=True):
+            if clause.label == wanted:
+                best = np.fmax(best, np.where(failing < own, failing, own))
+            else:
+                failing = np.fmin(failing, 0.0 - own)
+        if self.rule.otherwise != wanted:
+            return best
+        return np.where((best > 0) | (best > failing), np.fmax(best, failing), failing)
 
 
 def label_positions(rule: Rule, table: Table) -> NDArray[np.intp]:
     """Each row's prediction, as a position in `labels_of(rule)`."""
-    labels = labels_of(rule)
-    positions = np.full(len(table), labels.index(rule.otherwise), dtype=np.intp)
-    for clause in reversed(rule.clauses):
-        positions[holds(clause.condition, table)] = labels.index(clause.label)
-    return positions
+    return Answers(rule, table).positions()
 
 
 def predict(rule: Rule, table: Table) -> Strings:
-    """The label of the first clause that holds in each row, or the rule's `otherwise`."""
-    return np.array(labels_of(rule), dtype=object)[label_positions(rule, table)]
+    return Answers(rule, table).predictions()
+
+
+def rule_margin(rule: Rule, table: Table, label: str | None = None) -> Floats:
+    return Answers(rule, table).margins(label)
 
 
 def margin_label(rule: Rule) -> str:
     """The label that a positive margin stands for: entailment, or else the first clause's."""
     labels = labels_of(rule)
     return ENTAILMENT if ENTAILMENT in labels else labels[0]
-
-
-def rule_margin(rule: Rule, table: Table, label: str | None = None) -> Floats:
-    """The margin of the best path to `label`, by default `margin_label(rule)`; NaN where undefined.
-
-    A path needs every earlier clause to fail and its own to hold. An undefined earlier clause fails
-    whatever its sides are, so it sets no bound.
-    """
-    wanted = margin_label(rule) if label is None else label
-    best = earlier_fail = np.full(len(table), np.nan)
-    for clause in rule.clauses:
-        own = margin(clause.condition, table)
-        if clause.label == wanted:
-            best = np.fmax(best, np.where(earlier_fail < own, earlier_fail, own))
-        else:
-            earlier_fail = np.fmin(earlier_fail, 0.0 - own)
-    if rule.otherwise != wanted:
-        return best
-    return np.where((best > 0) | (best > earlier_fail), np.fmax(best, earlier_fail), earlier_fail)

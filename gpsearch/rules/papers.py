@@ -14,10 +14,11 @@ from gpsearch.rules.rule import Clause, Rule
 from gpsearch.rules.simplify import significant
 from gpsearch.rules.threshold import best_threshold
 from gpsearch.rules.training import trained_on
-from gpsearch.rules.tuning import fitting_rows, retune
+from gpsearch.rules.tuning import fitting_rows
 from gpsearch.table import Table
 
-__all__ = ["BUILT_IN", "cosine_features", "fit_cosine", "retune"]
+PAPER_PLANE = ("rel_t", "rel_h")
+"""The two features that the relatedness paper's conditions read."""
 
 BUILT_IN: dict[str, Rule] = {
     name: parse_rule(formula, name)
@@ -44,7 +45,7 @@ def fit_cosine(train: Table, ways: int | None = None, log_weights: bool = False)
     if ways not in (None, 2, ways_of(train.labels)):
         raise InputError(
             f"Cannot fit a {ways}-way rule: the labels of {train.source} are {ways_of(train.labels)}-way. "
-            "Use --ways 2."
+            "Use `ways=2`."
         )
     word, synonym, antonym = map(Feature, cosine_features(log_weights))
     entailed = fit_two_way_answer(train, word, synonym)

@@ -2,14 +2,25 @@
 
 import math
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import reduce
 from typing import Any
 
 from gpsearch.errors import InputError, suggestion
-from gpsearch.labels import ENTAILMENT, NOT_ENTAILMENT, THREE_WAY, UNKNOWN
-from gpsearch.rules.formula import Apply, Comparison, Condition, Constant, Expression, Feature, Junction
+from gpsearch.labels import CONTRADICTION, ENTAILMENT, NOT_ENTAILMENT, THREE_WAY, UNKNOWN
+from gpsearch.rules.formula import (
+    Apply,
+    Clause,
+    Comparison,
+    Condition,
+    Constant,
+    Expression,
+    Feature,
+    Junction,
+    fold,
+)
 from gpsearch.rules.operators import OPERATORS
-from gpsearch.rules.rule import Clause, Rule
+from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import AnyNode, depth, size
 from gpsearch.rules.tokens import END, NAME, NUMBER, QUOTED, Token, error_at, tokenize
 
@@ -27,25 +38,17 @@ _BINDING = (
     | dict.fromkeys(("^", *_SUPERSCRIPTS), _POWER)
 )
 _LABELS = {label: label for label in (*THREE_WAY, NOT_ENTAILMENT)} | {"neutral": UNKNOWN}
-_FUNCTIONS = {name: operator.arity for name, operator in OPERATORS.items()} | {"sqrt": 1}
+_ONLY_OF_ENTAILMENT = (ENTAILMENT, NOT_ENTAILMENT, CONTRADICTION)
+"""Other tasks have classes called "neutral" and "unknown" too."""
+_MISSPELLING_SIMILARITY = 0.85
+_FUNCTION_SPELLINGS = {"ln": "log"}
+_FUNCTIONS = {name: operator.arity for name, operator in OPERATORS.items()}
 
 
 def parse_rule(text: str, name: str = "rule") -> Rule:
     """A bare condition (entailment where it holds), or `if A then LABEL else if B then ... else LABEL`."""
     parser = _Parser(text)
     return parser.finish(parser.rule(name))
-
-
-def fold(node: Apply) -> Apply:
-    """The single operator that `x^2`, `x^3` or `a / (1 + abs(b))` spells; any other node as it is."""
-    match node:
-        case Apply("pow", (base, Constant(2))):
-            return Apply("square", (base,))
-        case Apply("pow", (base, Constant(3))):
-            return Apply("cube", (base,))
-        case Apply("div", (numerator, Apply("add", (Constant(1), Apply("abs", (damper,)))))):
-            return Apply("damp", (numerator, damper))
-    return node
 
 
 @dataclass
@@ -111,26 +114,38 @@ class _Parser:
     def rule(self, name: str) -> Rule:
         if not self.accept("if"):
             return Rule((Clause(ENTAILMENT, self.condition()),), NOT_ENTAILMENT, name)
-        clauses = []
+        conditions, tokens = [], []
         while True:
-            condition = self.condition()
+            conditions.append(self.condition())
             self.expect("then")
-            clauses.append(Clause(self.label(), condition))
+            tokens.append(self.label())
             if not self.accept("elif"):
                 self.expect("else")
                 if not self.accept("if"):
-                    return Rule(tuple(clauses), self.label(), name)
+                    *labels, otherwise = self.labels([*tokens, self.label()])
+                    return Rule(tuple(map(Clause, labels, conditions)), otherwise, name)
 
-    def label(self) -> str:
-        if self.next.kind not in (NAME, QUOTED):
+    def label(self) -> Token:
+        sign = "-" * self.accept("-")
+        if self.next.kind not in ((NUMBER,) if sign else (NAME, QUOTED, NUMBER)):
             raise self.unexpected("a label")
         token = self.take()
-        if token.kind == QUOTED:
-            return token.text
-        if token.text.lower() not in _LABELS:
-            hint = suggestion(token.text, _LABELS) or " Put a label of your own in double quotes."
-            raise self.error(token, f"'{token.text}' is not an entailment label.{hint}")
-        return _LABELS[token.text.lower()]
+        return token._replace(text=sign + token.text)
+
+    def labels(self, tokens: list[Token]) -> list[str]:
+        """Entailment labels in their standard spelling, and the user's own class names as they are."""
+        unquoted = [token for token in tokens if token.kind != QUOTED]
+        is_entailment = all(token.text.lower() in _LABELS for token in tokens) or any(
+            get_close_matches(token.text.lower(), _ONLY_OF_ENTAILMENT, cutoff=_MISSPELLING_SIMILARITY)
+            for token in unquoted
+        )
+        if not is_entailment:
+            return [token.text for token in tokens]
+        for token in unquoted:
+            if token.text.lower() not in _LABELS:
+                hint = suggestion(token.text, _LABELS) or " Put labels of your own in double quotes."
+                raise self.error(token, f"'{token.text}' is not an entailment label.{hint}")
+        return [token.text if token.kind == QUOTED else _LABELS[token.text.lower()] for token in tokens]
 
     def condition(self) -> Condition:
         return self.as_condition(self.climb(_OR))
@@ -217,12 +232,13 @@ class _Parser:
 
     def call(self, token: Token, operands: tuple[Expression, ...]) -> Expression:
         name = token.text.lower()
+        name = _FUNCTION_SPELLINGS.get(name, name)
         if name not in _FUNCTIONS:
-            hint = suggestion(name, _FUNCTIONS) or " Use min, max, abs or sqrt, or * to multiply."
+            hint = suggestion(name, _FUNCTIONS) or " Use min, max, abs, sqrt, log or exp, or * to multiply."
             raise self.error(token, f"there is no function '{token.text}'.{hint}")
         if name in ("min", "max") and len(operands) > 2:
             return reduce(lambda left, right: Apply(name, (left, right)), operands)
         if len(operands) != _FUNCTIONS[name]:
             wanted = "one argument" if _FUNCTIONS[name] == 1 else "two arguments"
             raise self.error(token, f"{name} takes {wanted}, not {len(operands)}.")
-        return Apply("pow", (operands[0], Constant(0.5))) if name == "sqrt" else Apply(name, operands)
+        return Apply(name, operands)

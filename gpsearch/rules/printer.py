@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 
 from gpsearch.labels import ENTAILMENT, NOT_ENTAILMENT, THREE_WAY
-from gpsearch.rules.formula import Apply, Condition, Constant
+from gpsearch.rules.formula import Apply, Condition, Constant, DecisionList, Expression, fold
 from gpsearch.rules.notation import Notation, Written
 from gpsearch.rules.operators import OPERATORS, Form
-from gpsearch.rules.parser import fold
-from gpsearch.rules.rule import Rule
 from gpsearch.rules.tokens import name_text, quoted
 
 VALUE_DIGITS = 4
@@ -33,11 +31,15 @@ class _Text(Notation):
         return OPERATORS[node.operator].text
 
 
+def expression_text(expression: Expression, values: Values = None) -> str:
+    return _Text(values).expression(expression).text
+
+
 def condition_text(condition: Condition, values: Values = None) -> str:
     return _Text(values).condition(condition)
 
 
-def rule_text(rule: Rule, values: Values = None, separator: str = " ") -> str:
+def rule_text(rule: DecisionList, values: Values = None, separator: str = " ") -> str:
     """One line; with a newline as `separator`, a line for each clause."""
     if is_bare_condition(rule):
         return condition_text(rule.clauses[0].condition, values)
@@ -48,7 +50,7 @@ def rule_text(rule: Rule, values: Values = None, separator: str = " ") -> str:
     return f"{separator}else ".join([*clauses, _label_text(rule.otherwise)])
 
 
-def is_bare_condition(rule: Rule) -> bool:
+def is_bare_condition(rule: DecisionList) -> bool:
     """Whether the rule is one condition for entailment, so that its labels go without saying."""
     return [clause.label for clause in rule.clauses] == [ENTAILMENT] and rule.otherwise == NOT_ENTAILMENT
 

@@ -130,6 +130,6 @@ def _simplify_junction(node: Junction) -> Condition:
 
 
 def _simplify_rule(rule: Rule) -> Rule:
-    """Every clause stays, so that the rule keeps its labels and the paths that its margin follows."""
+    """Every clause stays, so that the rule keeps its labels. The calibration goes, as margins may rescale."""
     clauses = (Clause(clause.label, simplify(clause.condition)) for clause in rule.clauses)
-    return replace(rule, clauses=tuple(clauses))
+    return replace(rule, clauses=tuple(clauses), calibration=None)

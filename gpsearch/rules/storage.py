@@ -8,10 +8,11 @@ from typing import Any
 
 from gpsearch.errors import InputError, refuse_newer_format
 from gpsearch.files import write_text
+from gpsearch.rules.calibration import LARGEST_SCALE, MOST_LOG_ODDS
 from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.printer import rule_text
-from gpsearch.rules.rule import Rule
-from gpsearch.rules.structure import features_of, size
+from gpsearch.rules.rule import Calibration, Curve, Rule
+from gpsearch.rules.structure import features_of, labels_of, size
 
 FORMAT = 1
 HASH_BYTES = 8
@@ -27,6 +28,7 @@ def rule_to_json(rule: Rule) -> dict[str, Any]:
         "features": list(features_of(rule)),
         "provisional": rule.provisional,
         "settings": None if rule.settings is None else dict(rule.settings),
+        "calibration": calibration_to_json(rule.calibration),
         "training_pairs": base64.b64encode(rule.training_pairs).decode(),
     }
 
@@ -53,7 +55,33 @@ def rule_from_json(data: Any, source: str = "the rule") -> Rule:
         settings=field("settings", dict | None, None),
         provisional=field("provisional", bool, False),
         training_pairs=_decode_hashes(field("training_pairs", str, ""), source),
+        calibration=calibration_from_json(data.get("calibration"), rule, source),
     )
+
+
+def calibration_to_json(calibration: Calibration | None) -> dict[str, Any] | None:
+    if calibration is None:
+        return None
+    return {"labels": list(calibration.labels), "curves": [curve._asdict() for curve in calibration.curves]}
+
+
+def calibration_from_json(data: Any, rule: Rule, source: str) -> Calibration | None:
+    """The calibration that was stored beside this rule's formula, if any."""
+    if data is None:
+        return None
+    try:
+        labels = tuple(data["labels"])
+        curves = tuple(Curve._make(float(curve[name]) for name in Curve._fields) for curve in data["curves"])
+    except (LookupError, TypeError, ValueError, OverflowError) as error:
+        raise _damaged(source, "'calibration' lacks its labels or curves") from error
+    is_named = all(isinstance(label, str) for label in labels) and set(labels_of(rule)) <= set(labels)
+    if not (is_named and len(set(labels)) == len(labels) == len(curves) + 1 > 1):
+        raise _damaged(source, "'calibration' is not for the formula's labels")
+    for intercept, below, above, scale in curves:
+        are_bounded = all(0 <= term <= MOST_LOG_ODDS for term in (abs(intercept), below, above))
+        if not (are_bounded and 0 < scale <= LARGEST_SCALE):
+            raise _damaged(source, "a number in 'calibration' is out of range")
+    return Calibration(labels, curves)
 
 
 def rule_json_text(rule: Rule) -> str:

@@ -75,7 +75,7 @@ def constants_of(node: Node) -> list[float]:
 
 
 def map_constants(node: AnyNode, change: Callable[[float], float]) -> AnyNode:
-    """The same formula with `change` applied to each constant, in reading order."""
+    """The same formula with `change` applied to each constant, in reading order, and no calibration."""
     result: Node = node
     match node:
         case Constant(value):
@@ -88,7 +88,7 @@ def map_constants(node: AnyNode, change: Callable[[float], float]) -> AnyNode:
             result = Junction(connective, tuple(map_constants(part, change) for part in conditions))
         case Rule(clauses):
             changed = (Clause(clause.label, map_constants(clause.condition, change)) for clause in clauses)
-            result = replace(cast(Rule, node), clauses=tuple(changed))
+            result = replace(cast(Rule, node), clauses=tuple(changed), calibration=None)
     return cast(AnyNode, result)
 
 

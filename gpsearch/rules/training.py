@@ -19,8 +19,8 @@ def labelled_rows(table: Table) -> Table:
     has_label = table.labels != NO_LABEL
     if not has_label.any():
         raise InputError(
-            f"{table.source} has no gold labels. Name their column with --label-column, or use"
-            " 'gpsearch predict' to label the data."
+            f"{table.source} has no gold labels. Name their column with `label_column`, or use"
+            " predict to label the data."
         )
     return table if has_label.all() else table.take(has_label)
 

@@ -53,7 +53,7 @@ def test_the_three_way_fit_finds_the_antonym_threshold_and_records_its_settings(
 
 @pytest.mark.parametrize(
     ("labels", "message"),
-    [(["entailment", "not_entailment"], "--ways 2"), (["unknown", ""], "two classes"), (["", ""], "no gold")],
+    [(["entailment", "not_entailment"], "ways=2"), (["unknown", ""], "two classes"), (["", ""], "no gold")],
 )
 def test_labels_that_cannot_be_fitted_are_refused(labels, message):
     with pytest.raises(InputError, match=message):

@@ -57,7 +57,8 @@ def test_text_gives_the_expected_tree(text, tree):
         ("(a > .5) & (b > 1.) | (c > +2)", "(a > 0.5 and b > 1) or c > 2"),
         pytest.param("(" * 5000 + "a > 0" + ")" * 5000, "a > 0", id="parentheses"),
         ("0 < a <= 1", "0 < a and a <= 1"),
-        ("MAX(a, b, c) > sqrt(`a`)", "max(max(a, b), c) > a^0.5"),
+        ("MAX(a, b, c) > sqrt(`a`)", "max(max(a, b), c) > sqrt(a)"),
+        ("LN(log) > Exp(exp)", 'log("log") > exp("exp")'),
     ],
 )
 def test_precedence_and_other_spellings(typed, meant):

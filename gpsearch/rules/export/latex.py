@@ -1,10 +1,9 @@
 """A rule as LaTeX for math mode, with amsmath."""
 
-from gpsearch.rules.formula import Apply, Comparison
+from gpsearch.rules.formula import Apply, Comparison, DecisionList
 from gpsearch.rules.notation import Notation, Written, number_text, signed
 from gpsearch.rules.operators import OPERATORS, PRODUCT, Form
 from gpsearch.rules.printer import is_bare_condition
-from gpsearch.rules.rule import Rule
 
 _RELATIONS = {"<": "<", "<=": r"\leq", ">": ">", ">=": r"\geq"}
 _ESCAPES = {character: "\\" + character for character in " _#$%&{}"} | {
@@ -38,7 +37,7 @@ class _Latex(Notation):
         return f"{left.text} {_RELATIONS[node.relation]} {right.text}"
 
 
-def to_latex(rule: Rule) -> str:
+def to_latex(rule: DecisionList) -> str:
     """The bare condition of a two-way rule, or a `cases` block in which the first line that holds wins."""
     conditions = [_Latex().condition(clause.condition) for clause in rule.clauses]
     if is_bare_condition(rule):
