@@ -16,6 +16,7 @@ from gpsearch.features.hashes import hash_pairs
 from gpsearch.features.ragged import Floats, Ints
 from gpsearch.features.selection import resolve_names
 from gpsearch.features.settings import DEFAULT_SETTINGS, PERCEPTRON, FeatureSettings
+from gpsearch.features.text.language import warn_unless_english
 from gpsearch.pairs import Pairs
 from gpsearch.parallel.workers import ALL_CORES, run_tasks
 from gpsearch.table import PAIR_HASH, TEXT_HASH, Table
@@ -39,6 +40,7 @@ def compute_table(
     """A pair's values depend on that pair and the settings alone, bit for bit."""
     names = resolve_names(names)
     settings.verify_files()
+    warn_unless_english(pairs)
     cores = os.cpu_count() or 1 if jobs == ALL_CORES else jobs
     ends = _character_ends(pairs)
     work = int(ends.max(initial=0)) * (_PERCEPTRON_SLOWNESS if settings.tagger == PERCEPTRON else 1)

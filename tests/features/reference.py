@@ -12,6 +12,7 @@ import wordfreq
 from nltk.corpus import wordnet
 from textblob.en import parser
 
+from gpsearch.features.text.casing import usual_form
 from gpsearch.features.text.cleaning import clean_pair
 from gpsearch.features.text.sentences import role
 from gpsearch.features.text.tagging import QUANTITY_TAGS
@@ -71,11 +72,21 @@ def sentences(tokens):
     return found
 
 
+def spellings(sentence):
+    """A first word that is capitalised only for its place goes to the tagger in lower case."""
+    words = [token.surface for token in sentence]
+    if words and words[0].istitle() and not "".join(words[1:2])[:1].isupper():
+        lower = words[0].lower()
+        if parser.find_tags(words[:1])[0][1].startswith("NNP") and usual_form(lower) == lower:
+            words[0] = lower
+    return words
+
+
 def lexicon_tags(parts):
     return [
         QUANTITY_TAGS.get(token.kind, tag)
         for part in parts
-        for token, (_, tag) in zip(part, parser.find_tags([token.surface for token in part]), strict=True)
+        for token, (_, tag) in zip(part, parser.find_tags(spellings(part)), strict=True)
     ]
 
 

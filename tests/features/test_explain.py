@@ -39,5 +39,7 @@ def test_the_matches_add_up_to_rel_h():
 
 def test_the_heaviest_relation_wins_whatever_the_weights():
     settings = FeatureSettings(weights=WordWeights(synonym=0, hypernym=0.2, other=0.6))
-    assert word_matches("extremity finger", "hand", settings) == [WordMatch("hand", "finger", "meronym", 0.6)]
-    assert word_matches("sofa", "couch", settings) == [WordMatch("couch", None, None, 0.0)]
+    assert word_matches("extremity finger", "a hand", settings) == [
+        WordMatch("hand", "finger", "meronym", 0.6)
+    ]
+    assert word_matches("sofa", "a couch", settings) == [WordMatch("couch", None, None, 0.0)]

@@ -4,6 +4,7 @@ import re
 from string import ascii_letters, digits
 
 from gpsearch.features.text import markup
+from gpsearch.features.text.casing import restore_case
 from gpsearch.features.text.characters import plain_characters
 from gpsearch.features.text.lines import join_lines
 
@@ -30,7 +31,8 @@ _CLUES = re.compile(r"[-.' ](?:(?<= )(?:[,.']|n't)|(?<=[Bb]-)|(?<=www\.)|(?<=[Nn
 
 
 def clean_pair(text: str, hypothesis: str) -> tuple[str, str]:
-    return clean_text(text), clean_text(hypothesis)
+    """Both sides as `clean_text` leaves them, with the usual capitals."""
+    return restore_case(clean_text(text), clean_text(hypothesis))
 
 
 def clean_text(text: str) -> str:

@@ -10,7 +10,7 @@ _MARKER = re.compile(
     r"(?:(?:[-*+]{1,2} |[•·‣⁃◦○●■□▸►→]|>+(?! ?[0-9$=])|#{1,6} |\[[ xX]\] |\(?[0-9]{1,2}\) |[0-9]{1,2}\. "
     r"|\(?(?i:[a-h]|i{1,3}|iv)\) |[a-h]\. (?=[A-Z])) *)+"
 )
-_INLINE_MARKER = re.compile(r"(?<=[.!?:;]) (?:\(?[0-9]{1,2}[.)]|[-*•]) ")
+_INLINE_MARKER = re.compile(r"(?<=[.!?:;]) (?:\(?[0-9]{1,2}[.)]|[-*•]) (?![a-z])")
 _UNFINISHED = word_set("a an the of and or but to in on at by for from with that is are was were not than")
 """A line that ends in one of these goes on."""
 WRAP_WIDTHS = range(30, 133)

@@ -37,7 +37,8 @@ _URL = re.compile(
 )
 _REFERENCE = r"(?:\^|(?:note|ref|source|doc|document|passage|cite)[ :_]{0,2})?[1-9][0-9]{0,2}"
 _CITATION = re.compile(
-    rf"(?<!\b[a-z])(?:\[\[?(?:{_REFERENCE}(?: ?[,;-] ?{_REFERENCE})*|\^\w+|[a-z]+ needed|edit|sic)\]\]?"
+    rf"(?-i:(?<![ (][a-z])(?<!^[a-z]))"
+    rf"(?:\[\[?(?:{_REFERENCE}(?: ?[,;-] ?{_REFERENCE})*|\^\w+|[a-z]+ needed|edit|sic)\]\]?"
     r"|(?<=[.,])\[[a-z]\]|【[^【】]*】)",
     re.IGNORECASE,
 )

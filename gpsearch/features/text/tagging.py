@@ -3,9 +3,7 @@
 import re
 from collections import defaultdict
 from functools import lru_cache
-from importlib.util import find_spec
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +11,10 @@ import numpy as np
 from gpsearch.errors import InputError
 from gpsearch.features.ragged import Ints
 from gpsearch.features.settings import LEXICON, NONE, PERCEPTRON
+from gpsearch.features.text.casing import usual_form
+from gpsearch.features.text.lexicon import brill_lexicon
 from gpsearch.features.text.scanning import Scan, numbering
+from gpsearch.features.text.tokens import CACHED_WORDS
 from gpsearch.features.text.words import DATE, NUMBER, ORDINAL, TIME, Token
 
 UNTAGGED = ""
@@ -36,20 +37,33 @@ def _untagged(scan: Scan, tag_ids: defaultdict[str, int]) -> Ints:
 
 
 def _by_lexicon(scan: Scan, tag_ids: defaultdict[str, int]) -> Ints:
-    """What TextBlob's `find_tags` gives each sentence. It ignores context, so each form is looked up once."""
-    lexicon = _brill_lexicon()
-    tags = np.array([tag_ids[_look_up(form, lexicon)] for form in scan.forms], np.int32)[scan.texts.values]
-    openers, places = np.unique(scan.texts.values[scan.sentence_starts], return_inverse=True)
-    opening_tags = [tag_ids[_look_up(scan.forms[form], lexicon, opens_sentence=True)] for form in openers]
-    tags[scan.sentence_starts] = np.array(opening_tags, np.int32)[places]
+    """What TextBlob's `find_tags` gives each sentence, once its first word has its usual case."""
+    forms, ids = scan.forms, scan.texts.values
+    tags = np.array([tag_ids[_look_up(form)] for form in forms], np.int32)[ids]
+    openers = scan.sentence_starts.nonzero()[0]
+    seconds = np.minimum(openers + 1, len(ids) - 1)
+    tags[openers] = [
+        tag_ids[_look_up_opener(forms[first], not alone and forms[second].surface[0].isupper())]
+        for first, second, alone in zip(
+            ids[openers].tolist(), ids[seconds].tolist(), scan.sentence_starts[seconds].tolist(), strict=True
+        )
+    ]
     return tags
 
 
-def _look_up(token: Token, lexicon: dict[str, str], opens_sentence: bool = False) -> str:
-    known = QUANTITY_TAGS.get(token.kind) or lexicon.get(token.surface)
-    if not known and opens_sentence:
-        known = lexicon.get(token.surface.lower())
-    return known or _guess(token.surface)
+@lru_cache(maxsize=CACHED_WORDS)
+def _look_up(token: Token) -> str:
+    return QUANTITY_TAGS.get(token.kind) or brill_lexicon().get(token.surface) or _guess(token.surface)
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _look_up_opener(token: Token, before_capital: bool) -> str:
+    """The lexicon has "Young" as a name, which it is in "Young Lee" but not in "Young people"."""
+    lexicon, lower = brill_lexicon(), token.surface.lower()
+    is_lower = token.surface not in lexicon and lower in lexicon
+    if not (is_lower or before_capital) and token.surface.istitle() and _look_up(token).startswith("NNP"):
+        is_lower = usual_form(lower) == lower
+    return _look_up(token._replace(surface=lower) if is_lower else token)
 
 
 def _guess(word: str) -> str:
@@ -68,14 +82,6 @@ def _guess(word: str) -> str:
     if word.endswith("ly"):
         return "RB"
     return "VBG" if word.endswith("ing") else "NN"
-
-
-@lru_cache(maxsize=1)
-def _brill_lexicon() -> dict[str, str]:
-    """Read from TextBlob's folder, because importing TextBlob takes over a second."""
-    package: Any = find_spec("textblob")
-    text = Path(package.origin).with_name("en").joinpath("en-lexicon.txt").read_text(encoding="utf-8")
-    return dict(re.findall(r"^(?!;;;)(\S+) (\S+)", text, re.MULTILINE))
 
 
 def _by_perceptron(scan: Scan, tag_ids: defaultdict[str, int]) -> Ints:
