@@ -26,6 +26,7 @@ from gpsearch.features.settings import (
     require_same_settings,
     same_settings,
 )
+from gpsearch.features.store import current_store
 from gpsearch.labels import fold_to_two_way, ways_of
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
@@ -177,7 +178,7 @@ class Dataset:
                 f"{', '.join(hidden)}. Rename the column to use your own numbers."
             )
         own = {name: self._own_column(pairs, name) for name in names if name not in FEATURES}
-        table = self._compute_ours(pairs, ours, settings) if ours else _without_features(pairs)
+        table = self._stored_or_computed(pairs, ours, settings) if ours else _without_features(pairs)
         if not own:
             return table
         values = np.column_stack([table.values, *own.values()])
@@ -187,6 +188,14 @@ class Dataset:
         if name in self.functions:
             return self.functions[name].values(pairs)
         return numeric_column(pairs.columns[name], name, pairs.source)
+
+    def _stored_or_computed(self, pairs: Pairs, names: Sequence[str], settings: FeatureSettings) -> Table:
+        if (store := current_store.get()) is None:
+            return self._compute_ours(pairs, names, settings)
+        values = store(pairs, names, settings, lambda some: self._compute_ours(pairs, some, settings).values)
+        return replace(
+            _without_features(pairs), names=tuple(names), values=values, settings=settings.to_json()
+        )
 
     def _compute_ours(self, pairs: Pairs, names: Sequence[str], settings: FeatureSettings) -> Table:
         from gpsearch.features.compute import compute_table

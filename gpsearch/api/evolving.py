@@ -60,14 +60,13 @@ def evolve(
     then returns a run that is not `finished`. `time` is seconds, or text such as `10m`.
     """
     began = monotonic()
-    budget = _budget(time, generations) or Budget()
-    wanted = SearchSettings(seed=seed, metric=metric, max_size=max_size, islands=islands)
+    wanted, budget = plan_search(time, generations, metric, max_size, islands, seed)
     if output is not None:
         RunFolder.require_free(Path(output))
     sources, test_sources = listed_sources(train), listed_sources(test)
     with cluster(scheduler), ExitStack() as held:
         table, tests, shown = prepare(sources, test_sources, features, ways, settings, options, jobs)
-        wanted = replace(wanted, starts=_starts(start, table))
+        wanted = replace(wanted, starts=start_formulas(start, table))
         from gpsearch.runs.run import begin
         from gpsearch.search.task import new_task
 
@@ -116,6 +115,20 @@ def resume(
     return stored_run(folder, outcome)
 
 
+@checked
+def plan_search(
+    time: float | str | None,
+    generations: int | None,
+    metric: str,
+    max_size: int | None,
+    islands: int,
+    seed: int,
+) -> tuple[SearchSettings, Budget]:
+    """The search that `evolve` makes of the arguments of the same names."""
+    wanted = SearchSettings(seed=seed, metric=metric, max_size=max_size, islands=islands)
+    return wanted, _budget(time, generations) or Budget()
+
+
 class Prepared(NamedTuple):
     train: Table
     tests: list[Table]
@@ -123,6 +136,7 @@ class Prepared(NamedTuple):
     """The pairs whose sentences the report may show."""
 
 
+@checked
 def prepare(
     train: Source | Sequence[Source],
     test: Source | Sequence[Source] | None = None,
@@ -156,7 +170,7 @@ def _test_table(test: Dataset, train: Table) -> Table:
     return labelled(table, 2 if ways_of(train.labels) == 2 else None)
 
 
-def _starts(start: RuleSource | Sequence[RuleSource], train: Table) -> tuple[str, ...]:
+def start_formulas(start: RuleSource | Sequence[RuleSource], train: Table) -> tuple[str, ...]:
     rules = load_rules(listed_rules(start), Dataset(train), None)
     for rule in rules:
         if seen := seen_in_training(rule, train):
