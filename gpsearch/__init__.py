@@ -17,9 +17,10 @@ _MODULES = {
     "api.explaining": ("Explanation", "explain"),
     "api.features": ("compute_features", "list_features"),
     "api.folders": ("load_run", "write_report"),
+    "api.predicting": ("Predictions", "predict"),
     "api.rules": ("export", "load_rule", "retune", "to_sympy"),
     "api.runs": ("Run",),
-    "api.scoring": ("Predictions", "ablate", "predict", "score"),
+    "api.scoring": ("ablate", "score"),
     "errors": ("InputError",),
     "estimator": ("ConditionClassifier", "PairFeatures"),
     "evaluation.ablation": ("Ablation",),
@@ -47,14 +48,14 @@ if TYPE_CHECKING:
     from gpsearch.api.features import list_features as list_features
     from gpsearch.api.folders import load_run as load_run
     from gpsearch.api.folders import write_report as write_report
+    from gpsearch.api.predicting import Predictions as Predictions
+    from gpsearch.api.predicting import predict as predict
     from gpsearch.api.rules import export as export
     from gpsearch.api.rules import load_rule as load_rule
     from gpsearch.api.rules import retune as retune
     from gpsearch.api.rules import to_sympy as to_sympy
     from gpsearch.api.runs import Run as Run
-    from gpsearch.api.scoring import Predictions as Predictions
     from gpsearch.api.scoring import ablate as ablate
-    from gpsearch.api.scoring import predict as predict
     from gpsearch.api.scoring import score as score
     from gpsearch.errors import InputError as InputError
     from gpsearch.estimator import ConditionClassifier as ConditionClassifier
@@ -77,7 +78,8 @@ else:
     def __getattr__(name: str) -> object:
         if name not in _MODULE_OF:
             raise AttributeError(f"module 'gpsearch' has no attribute '{name}'")
-        return getattr(import_module(f"gpsearch.{_MODULE_OF[name]}"), name)
+        globals()[name] = getattr(import_module(f"gpsearch.{_MODULE_OF[name]}"), name)
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return __all__

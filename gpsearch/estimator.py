@@ -22,6 +22,7 @@ from gpsearch.labels import NO_LABEL
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import ReadOptions
 from gpsearch.parallel.clusters import joblib_jobs
+from gpsearch.rules.calibration import calibrated, probabilities
 from gpsearch.rules.evaluate import predict, rule_margin
 from gpsearch.search.settings import SearchSettings
 from gpsearch.sources.roles import find_roles
@@ -185,11 +186,22 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
                 toolbox=self.toolbox,
             )
         self.rule_ = self.run_.rule
+        if self.rule_.calibration is None:
+            self.rule_ = calibrated(self.rule_, replace(table, labels=self._labels()[positions]))
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
         table = self._checked(X)
-        return self.classes_[(predict(self.rule_, table)[:, None] == self._labels()).argmax(axis=1)]
+        return self.classes_[self._positions(table)]
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """The chance of each of `classes_`, by the rule's calibration."""
+        table = self._checked(X)
+        chances = probabilities(self.rule_, table) or {}
+        columns = np.column_stack([chances.get(label, np.zeros(len(table))) for label in self._labels()])
+        if len(self.classes_) == 3 and self.metric == "accuracy":
+            _put_verdicts_first(columns, self._positions(table))
+        return columns
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """The margin of `classes_[1]`; with three classes, a column of margins for each."""
@@ -198,6 +210,9 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
         is_given = predict(self.rule_, table)[:, None] == labels
         margins = np.where(np.isfinite(margins), margins, np.where(is_given, _FAR, -_FAR))
         return margins[:, 1] if len(labels) == 2 else margins
+
+    def _positions(self, table: Table) -> NDArray[np.intp]:
+        return (predict(self.rule_, table)[:, None] == self._labels()).argmax(axis=1)
 
     def _labels(self) -> NDArray[Any]:
         return np.array(standard_labels(list(map(str, self.classes_))), dtype=object)
@@ -223,6 +238,18 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
                 "A notebook prefers HTML to the formula, so a fitted classifier offers none."
             )
         return super()._repr_html_
+
+
+def _put_verdicts_first(chances: NDArray[np.float64], verdicts: NDArray[np.intp]) -> None:
+    """scikit-learn expects the predicted class to be the likeliest, and near a boundary it may be second.
+
+    There the classes above it are pooled with it, and it gets the next float up.
+    """
+    rows = np.flatnonzero(chances.argmax(axis=1) != verdicts)
+    is_pooled = chances[rows] >= chances[rows, verdicts[rows], None]
+    mean = chances[rows].mean(axis=1, where=is_pooled)
+    chances[rows] = np.where(is_pooled, mean[:, None], chances[rows])
+    chances[rows, verdicts[rows]] = np.nextafter(mean, 1)
 
 
 def _origin(X: Any) -> Table | None:

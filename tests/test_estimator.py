@@ -131,6 +131,7 @@ def test_classes_of_any_type_come_back_and_agree_with_the_margins(classes):
     chosen = (margins > 0).astype(int) if len(classes) == 2 else margins.argmax(axis=1)
     assert np.array_equal(model.classes_[chosen], model.predict(X))
     assert model.score(X, y) > 0.95
+    assert np.mean(model.classes_[model.predict_proba(X).argmax(axis=1)] == y) > 0.95
 
 
 def test_it_works_in_cross_validation_and_grid_search():

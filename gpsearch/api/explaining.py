@@ -1,24 +1,42 @@
 """Why a rule gives its verdict on one pair."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from numbers import Real
+from typing import Any, NamedTuple
 
-from gpsearch.api.data import Dataset
+import numpy as np
+
+from gpsearch.api.data import Dataset, Selection
 from gpsearch.api.rules import RuleSource, load_rule
+from gpsearch.arguments import checked
+from gpsearch.errors import InputError, suggestion
 from gpsearch.evaluation.layout import printable, table_text
-from gpsearch.features.catalogue import DESCRIPTIONS
+from gpsearch.features.catalogue import FEATURES
 from gpsearch.features.explain import WordMatch, word_matches
 from gpsearch.features.rich.descriptions import RICH_FEATURES
 from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings
 from gpsearch.labels import NO_LABEL
 from gpsearch.pairs import Pairs
-from gpsearch.rules.evaluate import margin_label, predict, rule_margin
-from gpsearch.rules.printer import rule_text
+from gpsearch.rules.calibration import verdicts
+from gpsearch.rules.contributions import contributions
+from gpsearch.rules.evaluate import margin_label
+from gpsearch.rules.printer import condition_text, rule_text
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import features_of
 from gpsearch.sources.pairs import checked_text
+from gpsearch.table import Table
+
+
+class Breakdown(NamedTuple):
+    """One comparison of the rule, and what each of its terms added to its margin."""
+
+    comparison: str
+    label: str
+    """The label that it speaks for."""
+    margin: float
+    terms: list[tuple[str, float]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,6 +49,16 @@ class Explanation:
     """The features that the rule uses."""
     matches: list[WordMatch]
     """Each content word of the hypothesis, and the word of the text that covers it."""
+    probabilities: dict[str, float] | None
+    """Each label's chance; None for a rule that has no calibration."""
+    comparisons: list[Breakdown]
+    meanings: dict[str, str]
+    """What each feature measures. A user's own columns have no entry."""
+
+    @property
+    def probability(self) -> float | None:
+        """The chance of entailment, as `predict` gives it."""
+        return self.probabilities and self.probabilities[margin_label(self.rule)]
 
     @property
     def uncovered(self) -> list[str]:
@@ -41,56 +69,146 @@ class Explanation:
             "verdict": self.verdict,
             "formula": str(self.rule),
             "filled_in": rule_text(self.rule, self.values),
-            "margin": self.margin if math.isfinite(self.margin) else None,
+            "margin": _json_number(self.margin),
+            "probability": self.probability,
+            "probabilities": self.probabilities,
             "features": self.values,
+            "comparisons": [
+                {
+                    **part._asdict(),
+                    "margin": _json_number(part.margin),
+                    "terms": [{"term": term, "adds": _json_number(adds)} for term, adds in part.terms],
+                }
+                for part in self.comparisons
+            ],
             "matches": [asdict(match) for match in self.matches],
             "uncovered": self.uncovered,
         }
 
     def __repr__(self) -> str:
-        return "\n".join(self._lines())
+        blocks = [self._verdict_lines(), *map(self._term_lines, self.comparisons)]
+        blocks += [self._feature_lines(), self._word_lines()]
+        return "\n\n".join(filter(None, map("\n".join, blocks)))
 
-    def _lines(self) -> Iterator[str]:
+    def _verdict_lines(self) -> Iterator[str]:
         clause_break = "\n" + " " * len("Verdict:   ")
-        margin = "undefined" if math.isnan(self.margin) else f"{self.margin:+.4g}"
-        yield f"Verdict:   {self.verdict}"
+        yield f"Verdict:   {printable(self.verdict)}"
+        if self.probabilities is not None:
+            chances = (f"{printable(label)} {chance:.1%}" for label, chance in self.probabilities.items())
+            yield f"Chances:   {', '.join(chances)}"
         yield f"Rule:      {rule_text(self.rule, separator=clause_break)}"
         yield f"Filled in: {rule_text(self.rule, self.values, clause_break)}"
-        yield f"Margin:    {margin} (above 0 is {margin_label(self.rule)})"
-        features = [[name, f"{value:.4g}", DESCRIPTIONS[name]] for name, value in self.values.items()]
-        yield f"\n{table_text(['Feature', 'Value', 'Meaning'], features, 3)}\n"
+        yield f"Margin:    {_signed(self.margin)} (above 0 is {printable(margin_label(self.rule))})"
+
+    def _term_lines(self, part: Breakdown) -> Iterator[str]:
+        if len(self.comparisons) > 1:
+            yield printable(f"For {part.label}: {part.comparison}")
+        rows = [[printable(term), _signed(adds)] for term, adds in [*part.terms, ("= margin", part.margin)]]
+        yield table_text(["Term", "Adds"], rows)
+
+    def _feature_lines(self) -> Iterator[str]:
+        rows = [
+            [printable(name), f"{value:.4g}", printable(self.meanings.get(name, ""))]
+            for name, value in self.values.items()
+        ]
+        if rows:
+            yield table_text(["Feature", "Value", "Meaning" * bool(self.meanings)], rows, 3)
+
+    def _word_lines(self) -> Iterator[str]:
         covered = [
             [printable(match.word), printable(match.covered_by), str(match.relation), f"{match.weight:.2f}"]
             for match in self.matches
             if match.covered_by is not None
         ]
         if covered:
-            yield table_text(["Word of H", "Covered by", "Relation", "Weight"], covered, 3)
-        yield f"Uncovered: {printable(', '.join(self.uncovered)) or 'nothing'}"
+            yield table_text(["Word of H", "Word of T", "Relation", "Weight"], covered, 3)
+        if self.matches:
+            yield f"Uncovered: {printable(', '.join(self.uncovered)) or 'nothing'}"
 
 
+@checked
 def explain(
-    rule: RuleSource, text: str, hypothesis: str, *, settings: FeatureSettings | None = None
+    rule: RuleSource,
+    text: str | None = None,
+    hypothesis: str | None = None,
+    *,
+    values: Mapping[str, Any] | None = None,
+    features: Selection = (),
+    settings: FeatureSettings | None = None,
 ) -> Explanation:
-    """The verdict on one pair, the numbers behind it, and which words of the text cover the hypothesis."""
+    """The verdict on one pair, the numbers behind it, and which words of the text cover the hypothesis.
+
+    `values` gives the rule's features by name, such as a user's own columns. A rule that has all that it
+    needs there takes no text.
+    """
     loaded = load_rule(rule)
-    text, hypothesis = checked_text(text, "The text"), checked_text(hypothesis, "The hypothesis")
-    dataset = Dataset(Pairs(["1"], [text], [hypothesis], [NO_LABEL], source="a bare pair"), settings=settings)
-    [table] = dataset.tables_for([loaded])
-    used = FeatureSettings.from_json(table.settings) if table.settings else DEFAULT_SETTINGS
+    if (text is None) != (hypothesis is None):
+        raise InputError("Give both a text and a hypothesis.")
+    pair = checked_text(text or "", "The text"), checked_text(hypothesis or "", "The hypothesis")
+    dataset = Dataset(Pairs(["1"], [pair[0]], [pair[1]], [NO_LABEL]), settings=settings, features=features)
+    given = {name: _number(name, values[name]) for name in features_of(loaded) if values and name in values}
+    computed = [name for name in features_of(loaded) if name not in given]
+    for name in computed:
+        if text is None or not dataset.offers([name]):
+            raise _lacking(name, dataset.offers([name]))
+    table = _with_values(dataset.table(computed, loaded.settings, f"the rule {loaded.name}"), given)
+    labels, margins, chances = verdicts(loaded, table)
+    used = FeatureSettings.from_json(table.settings) if table.settings else settings or DEFAULT_SETTINGS
+    described = computed if loaded.settings is None else features_of(loaded)
     return Explanation(
         loaded,
-        verdict=predict(loaded, table)[0],
-        margin=float(rule_margin(loaded, table)[0]),
+        verdict=labels[0],
+        margin=float(margins[0]),
         values={name: float(table.column(name)[0]) for name in features_of(loaded)},
-        matches=_matcher(loaded)(text, hypothesis, used),
+        matches=[] if text is None else _matches(computed, *pair, used),
+        probabilities=chances and {label: float(chance[0]) for label, chance in chances.items()},
+        comparisons=[
+            Breakdown(
+                condition_text(part.comparison),
+                part.label,
+                float(part.margins[0]),
+                [(term.text, float(term.values[0])) for term in part.terms],
+            )
+            for part in contributions(loaded, table)
+        ],
+        meanings={name: info.description for name, info in dataset.info(described).items()},
     )
 
 
-def _matcher(rule: Rule) -> Callable[[str, str, FeatureSettings], list[WordMatch]]:
-    """The alignment where the rule rests on it, otherwise the matches behind the paper's `rel_h`."""
-    if RICH_FEATURES.keys().isdisjoint(features_of(rule)):
-        return word_matches
+def _matches(names: list[str], text: str, hypothesis: str, settings: FeatureSettings) -> list[WordMatch]:
+    """The matches behind `rel_h` for a rule on the papers' features, and otherwise the alignment."""
+    if RICH_FEATURES.keys().isdisjoint(names):
+        return word_matches(text, hypothesis, settings)
     from gpsearch.features.rich.explain import aligned_words
 
-    return aligned_words
+    return aligned_words(text, hypothesis, settings)
+
+
+def _with_values(table: Table, values: dict[str, float]) -> Table:
+    row = np.append(table.values[0], list(values.values()))
+    return replace(table, names=(*table.names, *values), values=row[None])
+
+
+def _number(name: str, value: Any) -> float:
+    if not (isinstance(value, Real | np.bool_) and math.isfinite(value)):
+        raise InputError(f"The value of '{name}' must be a finite number, not {value!r}.")
+    return float(value)
+
+
+def _lacking(name: str, is_computable: bool) -> InputError:
+    if is_computable:
+        return InputError(
+            f"The rule needs '{name}'. Give a text and a hypothesis, or its value with `values`."
+        )
+    return InputError(
+        f"The rule needs '{name}', which is not a built-in feature.{suggestion(name, FEATURES)} Give its "
+        f"value with `values`, or in Python its function with features=[{name}]."
+    )
+
+
+def _signed(number: float) -> str:
+    return "undefined" if math.isnan(number) else f"{number:+.4g}"
+
+
+def _json_number(number: float) -> float | None:
+    return number if math.isfinite(number) else None

@@ -97,14 +97,19 @@ def data_keywords(arguments: Namespace) -> DataKeywords:
 
 
 def rule_of(arguments: Namespace, *outputs: str | None) -> Any:
-    """The rule as the API takes it: fitted here where there is training data, which no output may replace."""
+    [rule] = rules_of(arguments, [arguments.rule], *outputs)
+    return rule
+
+
+def rules_of(arguments: Namespace, sources: list[Any], *outputs: str | None) -> list[Any]:
+    """The rules as the API takes them: a cosine is fitted here on --train, which no output may replace."""
     if arguments.train is None:
-        return arguments.rule
+        return sources
     from gpsearch.api.outputs import prepare_output
-    from gpsearch.api.rules import rule_file
+    from gpsearch.api.rules import is_cosine, warn_of_idle_training
 
     for output in filter(None, outputs):
-        prepare_output(output, arguments.train, rule_file(arguments.rule))
-    return gpsearch.load_rule(
-        arguments.rule, train=arguments.train, ways=arguments.ways, **data_keywords(arguments)
-    )
+        prepare_output(output, arguments.train)
+    warn_of_idle_training(sources, arguments.train)
+    keywords = {"train": arguments.train, "ways": arguments.ways, **data_keywords(arguments)}
+    return [gpsearch.load_rule(source, **keywords) if is_cosine(source) else source for source in sources]

@@ -6,17 +6,27 @@ import gpsearch
 from gpsearch.cli import options
 from gpsearch.cli.console import show
 from gpsearch.cli.parsing import Parser
+from gpsearch.errors import InputError
 
 
 def add_commands(parser: Parser) -> None:
     command = parser.add_command(
         "explain",
         explain,
-        'dirrel-4 "A terrier chased the postman down the street." "A dog chased the postman."',
+        'general "A terrier chased the postman down the street." "A dog chased the postman."',
+        "results/tumours --value radius=14.2 --value texture=20.1",
     )
     command.add_argument("rule", metavar="RULE", help=options.RULE)
-    command.add_argument("text", metavar="TEXT")
-    command.add_argument("hypothesis", metavar="HYPOTHESIS")
+    command.add_argument("text", nargs="?", metavar="TEXT", help="the passage")
+    command.add_argument("hypothesis", nargs="?", metavar="HYPOTHESIS", help="the claim to check against it")
+    command.add_argument(
+        "--value",
+        dest="values",
+        action="append",
+        default=[],
+        metavar="NAME=NUMBER",
+        help="the value of a column of your own that the rule uses; repeatable",
+    )
     options.add_json(command)
     options.add_training(command)
 
@@ -44,10 +54,22 @@ def add_commands(parser: Parser) -> None:
 def explain(arguments: Namespace) -> None:
     """Show why a rule gives its verdict on one pair."""
     settings = options.data_keywords(arguments)["settings"]
-    found = gpsearch.explain(
-        options.rule_of(arguments), arguments.text, arguments.hypothesis, settings=settings
-    )
+    rule, values = options.rule_of(arguments), _values(arguments.values)
+    found = gpsearch.explain(rule, arguments.text, arguments.hypothesis, values=values, settings=settings)
     show(found, arguments.json)
+
+
+def _values(items: list[str]) -> dict[str, float]:
+    values: dict[str, float] = {}
+    for item in items:
+        name, _, written = map(str.strip, item.rpartition("="))
+        if name in values:
+            raise InputError(f"--value gives '{name}' twice.")
+        try:
+            values[name] = float(written if name else "")
+        except ValueError:
+            raise InputError(f"--value takes NAME=NUMBER, such as score=0.7, not '{item}'.") from None
+    return values
 
 
 def export(arguments: Namespace) -> None:

@@ -27,11 +27,16 @@ def add_commands(parser: Parser) -> None:
         "predict",
         predict,
         "results/first new.csv -o labels.csv",
+        "general new.csv -o labels.csv --unsure 0.8 --fallback general-nli",
         "dirrel-3 RTE6_TESTSET --submission run1.xml",
     )
     command.add_argument("rule", metavar="RULE", help=options.RULE)
     command.add_argument("data", metavar="DATA", help=options.DATA)
-    command.add_argument("-o", "--output", metavar="OUT.csv", help="gets id,prediction,margin")
+    command.add_argument("-o", "--output", metavar="OUT.csv", help="gets id,prediction,margin,probability")
+    command.add_argument(
+        "--unsure", type=float, metavar="P", help="answer 'unsure' where the label's chance is below P"
+    )
+    command.add_argument("--fallback", metavar="RULE", help="let this rule decide the unsure rows")
     command.add_argument("--submission", metavar="FILE", help="the answer file for an RTE-6 or RTE-7 folder")
     options.add_training(command)
 
@@ -59,22 +64,35 @@ def score(arguments: Namespace) -> None:
 
 
 def predict(arguments: Namespace) -> None:
-    """Label every pair of a file, keeping ids and order."""
+    """Label every row of a file, keeping ids and order.
+
+    The margin says how far a row is from the rule's threshold, and the probability is its chance of
+    entailment. A typed rule has no probability until it is retuned.
+    """
+    from gpsearch.labels import ENTAILMENT
+
     outputs = list(filter(None, (arguments.output, arguments.submission)))
     if not outputs:
         raise InputError(
             "Name the file to write with -o OUT.csv, or with --submission FILE for RTE-6 or RTE-7."
         )
+    rule, fallback = options.rules_of(arguments, [arguments.rule, arguments.fallback], *outputs)
     found = gpsearch.predict(
-        options.rule_of(arguments, *outputs),
+        rule,
         arguments.data,
         arguments.output,
+        unsure=arguments.unsure,
+        fallback=fallback,
         submission=arguments.submission,
         ways=arguments.ways,
         **options.data_keywords(arguments),
     )
     counts = ", ".join(f"{count:,} {label}" for label, count in Counter(found.labels).most_common())
     say(f"Wrote {' and '.join(outputs)}: {counts}.")
+    if fallback is not None:
+        say(f"The fallback decided {found.unsure.sum():,} of the {len(found.ids):,} rows.")
+    if found.positive_label != ENTAILMENT:
+        say(f"The margin and the probability are those of '{found.positive_label}'.")
 
 
 def ablate(arguments: Namespace) -> None:

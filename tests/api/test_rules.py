@@ -100,8 +100,8 @@ def test_predictions_keep_ids_and_order_without_gold_labels(tmp_path):
     rows = [row | {"label": ""} for row in reversed(pair_rows())]
     gpsearch.predict("rel_h > 0.75", write_rows(tmp_path / "new.csv", rows), tmp_path / "out.csv")
     assert read_rows(tmp_path / "out.csv")[:2] == [
-        {"id": "119", "prediction": "not_entailment", "margin": "-0.75"},
-        {"id": "118", "prediction": "entailment", "margin": "0.25"},
+        {"id": "119", "prediction": "not_entailment", "margin": "-0.75", "probability": ""},
+        {"id": "118", "prediction": "entailment", "margin": "0.25", "probability": ""},
     ]
 
 
@@ -175,7 +175,7 @@ def test_a_column_that_a_feature_hides_is_reported(caplog):
 
 
 def test_labels_under_another_name_get_the_option_that_finds_them():
-    with pytest.raises(InputError, match="--label-column"):
+    with pytest.raises(InputError, match="`label_column`"):
         gpsearch.score({"a": [1, 2], "target": [True, False]}, "a > 1")
 
 

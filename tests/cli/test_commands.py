@@ -40,7 +40,7 @@ def test_no_repeated_option_is_dropped(name):
         action = COMMANDS[name].options[flag]
         first, second = map(str, [*(action.choices or ("2", "3"))][:2])
         repeated = [*example, flag, first, flag, second]
-        if action.default == []:
+        if isinstance(action.default, list):
             assert getattr(build_parser().parse_command(repeated), action.dest)[-2:] == [first, second]
         else:
             with pytest.raises(InputError, match=f"{flag} takes one value"):
@@ -167,7 +167,7 @@ def test_a_submission_lists_the_entailing_sentences(gpsearch):
         ("score pairs.csv --rule dirrel4", "Did you mean 'dirrel-4'"),
         ("score pairs.csv --rule rel_hh>1", "Did you mean 'rel_h'"),
         ("score pairs.csv --rule rel_h>>1", "expected"),
-        ("score pairs.csv --rule cosine", "--train"),
+        ("score pairs.csv --rule cosine", "with --train"),
         ("score pairs.csv --rule .", "no rule.json"),
         ("score pairs.csv --rule pairs.csv", "holds no rule"),
         ("score pairs.csv --tagger lexcon", "Did you mean 'lexicon'"),
