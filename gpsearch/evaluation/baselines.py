@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from gpsearch.labels import NO_LABEL
 from gpsearch.rules.papers import BUILT_IN, PAPER_PLANE
 from gpsearch.rules.rule import Rule
-from gpsearch.rules.tuning import retune
+from gpsearch.rules.structure import is_entailment_task
+from gpsearch.rules.tuning import fit_constants
 from gpsearch.table import Table
 
 _KEPT = tuple(f"baseline_{name}" for name in PAPER_PLANE)
@@ -20,11 +22,12 @@ def paper_conditions(train: Table | None = None) -> list[Rule]:
         train = replace(train, names=PAPER_PLANE, values=values)
     if train is None or not has_paper_features(train):
         return printed
-    return [*printed, *(retune(rule, train) for rule in printed)]
+    return [*printed, *(fit_constants(rule, train) for rule in printed)]
 
 
 def has_paper_features(table: Table) -> bool:
-    return set(PAPER_PLANE) <= set(table.names)
+    """Whether the conditions can be scored on the table: it has their features, and entailment labels."""
+    return set(PAPER_PLANE) <= set(table.names) and is_entailment_task(set(table.labels) - {NO_LABEL})
 
 
 def keeping_paper_features(train: Table, plane: Table) -> Table:

@@ -7,18 +7,19 @@ from itertools import combinations
 import numpy as np
 
 from gpsearch.errors import InputError, suggestion
-from gpsearch.evaluation.metrics import Classes, Confusion, average_precision
-from gpsearch.evaluation.results import Contest, Majority, Outcome, RuleScore, Scores
+from gpsearch.evaluation.metrics import Classes, Confusion, average_precision, calibration_error
+from gpsearch.evaluation.results import Scores
+from gpsearch.evaluation.rule_score import Contest, Majority, Performance, RuleScore
 from gpsearch.evaluation.significance import mcnemar
-from gpsearch.labels import ENTAILMENT, NOT_ENTAILMENT, THREE_WAY, TWO_WAY, Strings, fold_to_two_way, ways_of
-from gpsearch.rules.evaluate import label_positions, rule_margin
+from gpsearch.labels import NOT_ENTAILMENT, THREE_WAY, TWO_WAY, Strings, fold_to_two_way, ways_of
+from gpsearch.rules.calibration import probabilities
+from gpsearch.rules.evaluate import Answers, Flags
 from gpsearch.rules.notation import number_text
 from gpsearch.rules.rule import Rule
-from gpsearch.rules.structure import labels_of, rule_ways
-from gpsearch.rules.training import labelled_rows, seen_in_training
+from gpsearch.rules.structure import rule_ways
+from gpsearch.rules.training import labelled_rows, own_classes, seen_in_training
 from gpsearch.table import Table
 
-_LABELS = {2: TWO_WAY, 3: THREE_WAY}
 _log = logging.getLogger("gpsearch")
 
 
@@ -35,19 +36,16 @@ def compare(
     tables = [table] * len(rules) if isinstance(table, Table) else list(table)
     _check_same_pairs(tables, len(rules))
     labelled = {each: labelled_rows(each) for each in set(tables)}
-    gold = _Gold(labelled[tables[0]], ways, by)
-    answers = [gold.answers(rule, labelled[each]) for rule, each in zip(rules, tables, strict=True)]
-    scored = tuple(
-        gold.score(rule, labelled[each], given)
-        for rule, each, given in zip(rules, tables, answers, strict=True)
-    )
+    gold = _Gold(labelled[tables[0]], rules, ways, by)
+    results = (gold.score(rule, labelled[each]) for rule, each in zip(rules, tables, strict=True))
+    scored, right = zip(*results, strict=True)
     scores = Scores(
         source=gold.table.source,
         pairs=len(gold.table),
         unlabelled=len(tables[0]) - len(gold.table),
         rules=scored,
         majority={way: gold.majority(way) for way in sorted({score.ways for score in scored}, reverse=True)},
-        contests=tuple(gold.contest(answers, *places) for places in combinations(range(len(rules)), 2)),
+        contests=tuple(_contest(right, *places) for places in combinations(range(len(rules)), 2)),
         by=by,
     )
     _warn(scores)
@@ -57,60 +55,63 @@ def compare(
 class _Gold:
     """The gold labels as classes, for each number of ways that they are to be scored in."""
 
-    def __init__(self, table: Table, ways: int | None, by: str | None) -> None:
+    def __init__(self, table: Table, rules: Sequence[Rule], ways: int | None, by: str | None) -> None:
         self.table = table
         labels, positions = _factorise(table.labels)
         if ways not in (None, 2, 3):
             raise InputError(f"Scoring is two-way or three-way, not {ways}-way.")
+        self.own = own_classes(rules, labels.tolist(), table.source)
+        if self.own and ways not in (None, len(self.own)):
+            raise InputError(f"{table.source} has {len(self.own)} classes of its own, so leave out `ways`.")
         if ways == 3 and NOT_ENTAILMENT in labels:
-            raise InputError(f"{table.source} has two-way labels, so it cannot be scored with --ways 3.")
-        self.classes = _classes(labels, positions, ways or ways_of(labels), table.source)
+            raise InputError(f"{table.source} has two-way labels, so it cannot be scored with `ways=3`.")
+        self.labels = {len(self.own): self.own} if self.own else {2: TWO_WAY, 3: THREE_WAY}
+        self.classes = self._classes(labels, positions, ways or ways_of(labels))
         self.breakdown = None if by is None else _factorise(_column(table, by))
 
-    def answers(self, rule: Rule, table: Table) -> dict[int, Classes]:
-        labels, ways = np.array(labels_of(rule), dtype=object), min(rule_ways(rule), max(self.classes))
-        return _classes(labels, label_positions(rule, table), ways, f"The rule '{rule.name}'")
+    def _classes(self, labels: Strings, positions: Classes, ways: int) -> dict[int, Classes]:
+        """`labels[positions]` as classes. Entailment is always two-way, and three-way too if `ways` is 3."""
+        spellings = {len(self.own): labels} if self.own else {ways: labels} | {2: fold_to_two_way(labels)}
+        return {
+            way: np.array([self.labels[way].index(label) for label in spelt])[positions]
+            for way, spelt in spellings.items()
+        }
 
-    def score(self, rule: Rule, table: Table, answers: dict[int, Classes]) -> RuleScore:
-        is_entailed = self.classes[2] == TWO_WAY.index(ENTAILMENT)
-        return RuleScore(
+    def score(self, rule: Rule, table: Table) -> tuple[RuleScore, dict[int, Flags]]:
+        """The rule's figures, and which rows it gets right in each number of ways."""
+        answers, fewest = Answers(rule, table), min(self.classes)
+        ways = min(rule_ways(rule), max(self.classes))
+        predicted = self._classes(np.array(answers.labels, dtype=object), answers.positions(), ways)
+        positive, is_positive = self.labels[fewest][0], self.classes[fewest] == 0
+        chances = (probabilities(rule, table) or {}).get(positive)
+        score = RuleScore(
             rule,
-            {ways: self.outcome(ways, predicted) for ways, predicted in answers.items()},
-            average_precision(rule_margin(rule, table, ENTAILMENT), is_entailed),
+            {way: self.performance(way, classes) for way, classes in predicted.items()},
+            average_precision(answers.margins(positive), is_positive),
+            None if chances is None else calibration_error(chances, is_positive),
             seen_in_training(rule, table),
         )
+        return score, {way: classes == self.classes[way] for way, classes in predicted.items()}
 
-    def outcome(self, ways: int, predicted: Classes) -> Outcome:
-        labels, gold = _LABELS[ways], self.classes[ways]
+    def performance(self, ways: int, predicted: Classes) -> Performance:
+        labels, gold = self.labels[ways], self.classes[ways]
         groups = {}
         if self.breakdown is not None:
             names, positions = self.breakdown
             confusions = Confusion.by_group(labels, gold, predicted, positions, len(names))
             groups = dict(zip(names, confusions, strict=True))
         against_majority = mcnemar(predicted == gold, gold == np.bincount(gold).argmax())
-        return Outcome(Confusion.of(labels, gold, predicted), against_majority, groups)
+        return Performance(Confusion.of(labels, gold, predicted), against_majority, groups)
 
     def majority(self, ways: int) -> Majority:
-        labels, gold = _LABELS[ways], self.classes[ways]
+        labels, gold = self.labels[ways], self.classes[ways]
         commonest = np.bincount(gold).argmax()
         return Majority(labels[commonest], Confusion.of(labels, gold, np.full_like(gold, commonest)))
 
-    def contest(self, answers: list[dict[int, Classes]], first: int, second: int) -> Contest:
-        ways = max(answers[first].keys() & answers[second].keys())
-        right = (answers[place][ways] == self.classes[ways] for place in (first, second))
-        return Contest(first, second, ways, mcnemar(*right))
 
-
-def _classes(labels: Strings, positions: Classes, ways: int, owner: str) -> dict[int, Classes]:
-    """`labels[positions]` as two-way classes, and as three-way ones too where `ways` is 3."""
-    known = (*THREE_WAY, NOT_ENTAILMENT)
-    for label in labels:
-        if label not in known:
-            raise InputError(f"{owner} has the label '{label}'; scoring needs {', '.join(known)}.")
-    classes = {2: np.array([TWO_WAY.index(label) for label in fold_to_two_way(labels)])[positions]}
-    if ways == 3:
-        classes[3] = np.array([THREE_WAY.index(label) for label in labels])[positions]
-    return classes
+def _contest(right: Sequence[dict[int, Flags]], first: int, second: int) -> Contest:
+    ways = max(right[first].keys() & right[second].keys())
+    return Contest(first, second, ways, mcnemar(right[first][ways], right[second][ways]))
 
 
 def _factorise(column: Strings) -> tuple[Strings, Classes]:

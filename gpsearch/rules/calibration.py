@@ -114,9 +114,7 @@ def fit_curve(margins: Floats, is_positive: Flags) -> Curve:
     smoothed as in Platt scaling, which keeps few or separable rows from giving certainty.
     """
     rows, positives = len(margins), int(is_positive.sum())
-    sizes = np.abs(margins[np.isfinite(margins) & (margins != 0)])
-    typical = np.quantile(sizes, 0.5, method="lower") if len(sizes) else 1.0
-    scales = np.minimum(typical, LARGEST_SCALE) * _SCALES
+    scales = min(typical_size(margins), LARGEST_SCALE) * _SCALES
     scales = scales.clip(1 / LARGEST_SCALE, LARGEST_SCALE)
     base_rate = np.log((positives + 1) / (rows - positives + 1))
     best = Curve(base_rate, _LEAST_SLOPE, _LEAST_SLOPE, scales[len(scales) // 2])
@@ -136,6 +134,12 @@ def fit_curve(margins: Floats, is_positive: Flags) -> Curve:
             if costs[place := costs.argmin()] < lowest:
                 lowest, best = costs[place], Curve._make([*fitted[place], scales[place]])
     return Curve._make(significant(float(value), _DIGITS) + 0.0 for value in best)
+
+
+def typical_size(values: Floats) -> float:
+    """The median magnitude of the values that are finite and not zero; 1 where there are none."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    return float(np.quantile(sizes, 0.5, method="lower")) if len(sizes) else 1.0
 
 
 def _grouped(margins: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:

@@ -1,12 +1,12 @@
 """What a formula is made of: its size, depth, features, constants and labels."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar, cast
 
 import numpy as np
 
-from gpsearch.labels import ways_of
+from gpsearch.labels import THREE_WAY, TWO_WAY, ways_of
 from gpsearch.rules.formula import Apply, Comparison, Condition, Constant, Expression, Feature, Junction
 from gpsearch.rules.rule import Clause, Rule
 
@@ -98,5 +98,10 @@ def labels_of(rule: Rule) -> tuple[str, ...]:
 
 
 def rule_ways(rule: Rule) -> int:
-    """3 where the rule tells contradiction from unknown, otherwise 2."""
-    return ways_of(np.array(labels_of(rule), dtype=object))
+    """3 where the rule tells contradiction from unknown, or has three classes of its own; otherwise 2."""
+    labels = np.array(labels_of(rule), dtype=object)
+    return ways_of(labels) if is_entailment_task(labels) else max(len(labels), 2)
+
+
+def is_entailment_task(labels: Iterable[str]) -> bool:
+    return set(labels) <= {*THREE_WAY, *TWO_WAY}

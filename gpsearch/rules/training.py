@@ -1,5 +1,6 @@
 """What a fitted rule remembers of its training data."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,10 +8,14 @@ from numpy.typing import NDArray
 
 from gpsearch.errors import InputError
 from gpsearch.labels import NO_LABEL
+from gpsearch.rules.evaluate import margin_label
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.storage import HASH_BYTES
+from gpsearch.rules.structure import is_entailment_task, labels_of
+from gpsearch.rules.tokens import quoted
 from gpsearch.table import PAIR_HASH, Table
 
+MOST_CLASSES = 3
 _HASH = np.dtype(f">u{HASH_BYTES}")
 
 
@@ -23,6 +28,34 @@ def labelled_rows(table: Table) -> Table:
             " predict to label the data."
         )
     return table if has_label.all() else table.take(has_label)
+
+
+def own_classes(rules: Sequence[Rule], gold: Collection[str], source: str) -> tuple[str, ...] | None:
+    """The user's class names, with the first rule's `margin_label` first; None where the task is entailment.
+
+    Refuses rules whose labels are not those of the data. Either side may lack a class of the other.
+    """
+    classes = dict.fromkeys([margin_label(rules[0]), *(it for rule in rules for it in labels_of(rule))])
+    classes |= dict.fromkeys(sorted(gold))
+    if is_entailment_task(classes):
+        return None
+    for rule in rules:
+        if not (set(labels := labels_of(rule)) <= set(gold) or set(gold) <= set(labels)):
+            raise InputError(
+                f"The rule '{rule.name}' answers {_listed(labels)}, but the labels of {source} are"
+                f" {_listed(sorted(gold))}. Name the same classes in both, as in"
+                f" 'if CONDITION then {quoted(min(gold))} else {quoted(max(gold))}'."
+            )
+    if not 1 < len(classes) <= MOST_CLASSES:
+        raise InputError(
+            f"Two or three classes are needed, but {source} and the rules have {_listed(classes)}."
+        )
+    return tuple(classes)
+
+
+def _listed(labels: Collection[str]) -> str:
+    shown = [f"'{label}'" for label in labels][: MOST_CLASSES + 1]
+    return ", ".join(shown) + ", ..." * (len(labels) > len(shown))
 
 
 def training_pairs(table: Table) -> bytes:

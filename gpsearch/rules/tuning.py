@@ -1,6 +1,6 @@
 """Refitting the constants of a small rule, one at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -9,30 +9,62 @@ from numpy.typing import NDArray
 
 from gpsearch.errors import InputError, suggestion
 from gpsearch.labels import ENTAILMENT, fold_to_two_way, ways_of
-from gpsearch.rules.evaluate import Flags, label_positions, margin
+from gpsearch.rules.calibration import fit_calibration, label_margins, typical_size
+from gpsearch.rules.evaluate import Answers, Flags, label_positions, margin
 from gpsearch.rules.formula import Comparison
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.simplify import significant
 from gpsearch.rules.structure import constants_of, features_of, labels_of, map_constants, rule_ways, walk
 from gpsearch.rules.threshold import Counts, accuracy_quality, best_threshold, f1_quality
-from gpsearch.rules.training import labelled_rows, trained_on
-from gpsearch.table import Table
+from gpsearch.rules.training import labelled_rows, own_classes, trained_on
+from gpsearch.table import TEXT_HASH, Table
 
 METRICS = ("accuracy", "f1")
+_FOLDS = 5
+_MOST_CALIBRATION_ROWS = 20_000
 _MAX_SWEEPS = 20
 _CROSSING_BITS = 40
 _FACTORS = (0.95, 1.05, 0.8, 1.25, 0.5, 2, 0.1, 10, -1)
+"""The trial steps of a constant that its comparison is not linear in."""
 
 
 def fitting_rows(train: Table) -> Table:
     """The labelled rows, which must hold more than one class."""
     train = labelled_rows(train)
     if (train.labels == train.labels[0]).all():
-        raise InputError(f"Every pair of {train.source} is '{train.labels[0]}'. Fitting needs two classes.")
+        raise InputError(f"Every row of {train.source} is '{train.labels[0]}'. Fitting needs two classes.")
     return train
 
 
 def retune(rule: Rule, train: Table, metric: str = "accuracy") -> Rule:
+    """The rule with its constants refitted on `train`, and a calibration from cross-validated margins."""
+    return cross_calibrated(lambda rows: fit_constants(rule, rows, metric), train)
+
+
+def cross_calibrated(fit: Callable[[Table], Rule], train: Table) -> Rule:
+    """`fit(train)`, calibrated on the margins that `fit` gives to rows which it has not seen."""
+    rule = fit(train := fitting_rows(train))
+    if len(labels_of(rule)) == 1:
+        return rule
+    random = np.random.default_rng(0)
+    if len(train) > _MOST_CALIBRATION_ROWS:
+        train = train.take(np.sort(random.choice(len(train), _MOST_CALIBRATION_ROWS, replace=False)))
+    # Pairs that share a text stay in one fold.
+    groups = np.unique(train.meta.get(TEXT_HASH, np.arange(len(train))), return_inverse=True)[1]
+    folds = random.permutation(groups.max() + 1)[groups] % _FOLDS
+    margins = label_margins(rule, train)
+    for held_out in (folds == fold for fold in np.unique(folds)):
+        # Where the other folds hold a single class nothing can be fitted, and the rule's own margins stay.
+        if len(set(train.labels[~held_out])) > 1:
+            refitted = Answers(fit(train.take(~held_out)), train)
+            for label, own in label_margins(rule, train).items():
+                other = refitted.margins(label)
+                # Constants that differ can scale the margins, which must be in the units of `rule`.
+                margins[label][held_out] = other[held_out] / typical_size(other) * typical_size(own)
+    return replace(rule, calibration=fit_calibration(margins, train.labels))
+
+
+def fit_constants(rule: Rule, train: Table, metric: str = "accuracy") -> Rule:
     """The rule with its constants refitted, as the relatedness paper (section 3) did for condition (2).
 
     Each constant in turn moves to its best value, until none can do better: exactly where its comparison is
@@ -51,25 +83,27 @@ def retune(rule: Rule, train: Table, metric: str = "accuracy") -> Rule:
                     rule, best = candidate, quality
         if best == before:
             break
-    return trained_on(replace(rule, name=f"{rule.name}-retuned"), train)
+    return trained_on(replace(rule, name=f"{rule.name}-retuned", calibration=None), train)
 
 
 class _Objective:
     """Both metrics are functions of true and false positives among the rows that a rule `accepts`.
 
-    For F1 it accepts what it calls entailment. For accuracy, of any number of classes, every row is a
+    For F1 it accepts what it calls the positive class. For accuracy, of any number of classes, every row is a
     positive, and it accepts the rows that it gets right.
     """
 
     def __init__(self, rule: Rule, table: Table, metric: str) -> None:
         self.table = table
         labels, gold = np.array(labels_of(rule), dtype=object), table.labels
-        if min(rule_ways(rule), ways_of(gold)) == 2:
+        own = own_classes([rule], set(gold), table.source)
+        positive = own[0] if own else ENTAILMENT
+        if not own and min(rule_ways(rule), ways_of(gold)) == 2:
             labels, gold = fold_to_two_way(labels), fold_to_two_way(gold)
         if metric == "f1":
-            self.is_positive = gold == ENTAILMENT
+            self.is_positive = gold == positive
             self.quality = f1_quality(self.is_positive.sum())
-            self._accepted = np.repeat((labels == ENTAILMENT)[:, None], len(gold), axis=1)
+            self._accepted = np.repeat((labels == positive)[:, None], len(gold), axis=1)
         else:
             self.is_positive = np.ones(len(gold), dtype=bool)
             self.quality = accuracy_quality(len(gold), 0)

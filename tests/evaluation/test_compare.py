@@ -6,6 +6,8 @@ import pytest
 
 from gpsearch.errors import InputError
 from gpsearch.evaluation.compare import compare
+from gpsearch.evaluation.results import comparison_table
+from gpsearch.rules.calibration import calibrated
 from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.training import trained_on
 from tests.rules.samples import make_table
@@ -105,21 +107,78 @@ def test_what_cannot_be_scored_is_refused(arguments, message):
 
 
 def test_the_text_keeps_two_way_and_three_way_figures_apart():
-    blocks = str(compare([THREE, TWO], TABLE)).split("\n\n")
+    blocks = compare([THREE, TWO], TABLE).text(details=True).split("\n\n")
     three_way, two_way = (block for block in blocks if "95% interval" in block)
     assert "2. two" not in three_way
     assert three_way.splitlines()[2].split()[:4] == ["1.", "three", "71.4", "35.9-91.8"]
     assert "folded" in two_way
-    assert two_way.splitlines()[3].split()[:3] == ["1.", "three", "85.7"]
+    assert two_way.splitlines()[2].split()[:3] == ["1.", "three", "85.7"]
 
 
-def test_the_text_fits_100_columns_whatever_the_names():
+@pytest.mark.parametrize("details", [False, True])
+def test_the_text_fits_100_columns_whatever_the_names(details):
     long = replace(THREE, name="results/" * 30 + "\x1b", provisional=True)
     wide = parse_rule(" + ".join(["0.1234 * a"] * 40) + " > 1")
     groups = [f"{'group ' * 30}{row % 50}" for row in range(3000)]
     table = make_table([E, C, U] * 1000, {"task": groups}, a=np.arange(3000) % 7)
-    text = str(compare([long, long, wide], table, by="task"))
+    text = compare([long, long, wide], table, by="task").text(details)
     assert max(map(len, text.splitlines())) <= 100
     assert "the 30 largest of 50 groups" in text
     assert "provisional" in text
     assert "\x1b" not in text
+
+
+def test_the_short_text_has_one_table_with_a_column_for_each_way():
+    formulas, table = str(compare([THREE, TWO], TABLE)).split("\n\n")
+    assert "two: a > 3" in formulas
+    assert [line.split() for line in table.splitlines()[2:4]] == [
+        ["three", "6", "71.4", "35.9-91.8", "85.7", "100.0", "75.0", "85.7"],
+        ["two", "3", "71.4", "1.0000", "75.0", "75.0", "75.0"],
+    ]
+
+
+def test_several_test_sets_share_one_table():
+    other = parse_rule("a > 0", "all")
+    first = compare([TWO, other], replace(TABLE, source="x/dev.csv"))
+    second = compare([TWO], replace(make_table([N, N, N, E], a=[1, 2, 3, 4]), source="x/test.csv"))
+    assert comparison_table([first, second], formulas=True).render("csv").splitlines() == [
+        "Rule,Formula,Size,dev,p (dev),test,p (test)",
+        "two,a > 3,3,71.4,,100.0,",
+        "all,a > 0,3,57.1,1.0000,,",
+        "majority label,,,57.1,1.0000,75.0,1.0000",
+    ]
+
+
+def test_chance_follows_the_labels_that_the_data_has():
+    rule = parse_rule("if a > 0.5 then entailment else unknown")
+    [score] = scored([rule], make_table([E, U, E, U] * 25, a=[0, 0, 1, 1] * 25))["rules"]
+    assert (score["accuracy"], score["against_chance"]["chance"], score["against_chance"]["z"]) == (
+        0.5,
+        0.5,
+        0,
+    )
+
+
+@pytest.mark.parametrize("names", [("malignant", "benign"), ("good", "unknown", "neutral")])
+def test_classes_of_any_name_are_scored_with_no_talk_of_entailment(names):
+    middle = f"elif a > 1 then {names[2]}" if len(names) == 3 else ""
+    rule = parse_rule(f"if a > 2 then {names[0]} {middle} else {names[1]}")
+    table = make_table([names[0], names[1], names[-1], names[1]], a=[3, 3, 2, 0])
+    scores = compare([calibrated(rule, table), rule], table, by="a")
+    score, plain = scores.to_json()["rules"]
+    assert (score["accuracy"], score["precision"], score["recall"]) == (0.75, 0.5, 1)
+    assert (score["ways"], score["positive_label"], plain["calibration_error"]) == (
+        len(names),
+        names[0],
+        None,
+    )
+    assert 0 < score["calibration_error"] < 1
+    everything = scores.text() + scores.text(details=True)
+    assert "entail" not in everything + json.dumps(scores.to_json())
+    assert "pairs" not in everything
+
+
+@pytest.mark.parametrize("formula", ["a > 1", "if a > 1 then malignent else benign"])
+def test_a_rule_for_other_classes_is_refused_with_both_sets_of_names(formula):
+    with pytest.raises(InputError, match=r"answers '\w+', '\w+', but .* 'benign', 'malignant'"):
+        compare([parse_rule(formula)], make_table(["malignant", "benign"], a=[2, 0]))

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
+from sklearn.calibration import calibration_curve
 
-from gpsearch.evaluation.metrics import Confusion, average_precision
+from gpsearch.evaluation.metrics import Confusion, average_precision, calibration_error, reliability
 from gpsearch.labels import THREE_WAY
 
 CLASS = st.integers(0, 2)
@@ -33,3 +34,12 @@ def test_average_precision_equals_scikit_learns_with_ties_and_undefined_last(row
 
 def test_average_precision_needs_a_positive():
     assert average_precision(np.zeros(2), np.zeros(2, dtype=bool)) is None
+
+
+def test_reliability_agrees_with_scikit_learn_and_the_error_with_a_sum_by_hand():
+    chances = np.random.default_rng(0).random(300) ** 3
+    is_positive = np.arange(300) % 3 == 0
+    observed, stated = calibration_curve(is_positive, chances, n_bins=10)
+    assert np.allclose(reliability(chances, is_positive)[:2], [stated, observed])
+    error = calibration_error(np.array([0.25, 0.25, 0.25, 1]), np.array([True, False, False, False]))
+    assert error == pytest.approx(0.75 * (1 / 3 - 0.25) + 0.25 * 1)

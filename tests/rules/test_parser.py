@@ -29,6 +29,16 @@ def test_an_ordered_list_keeps_its_order_and_its_own_labels():
 
 
 @pytest.mark.parametrize(
+    "names",
+    [("malignant", "Benign"), ("positive", "neutral", "Unknown"), ("-1", "0", "2.50"), ("größe", "log")],
+)
+def test_class_names_of_the_users_own_need_no_quotes_and_keep_their_spelling(names):
+    rule = parse_rule(" else ".join([*(f"if a > 0 then {name}" for name in names[:-1]), names[-1]]))
+    assert labels_of(rule) == names
+    assert parse_rule(str(rule)) == rule
+
+
+@pytest.mark.parametrize(
     ("text", "tree"),
     [
         ("a^2", Apply("square", (A,))),

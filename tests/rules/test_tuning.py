@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import accuracy_score, f1_score
 
 from gpsearch.errors import InputError
+from gpsearch.rules.calibration import probabilities
 from gpsearch.rules.evaluate import predict
 from gpsearch.rules.papers import BUILT_IN
 from gpsearch.rules.parser import parse_rule
@@ -55,7 +56,7 @@ def test_no_rule_gets_worse():
 
 def test_an_unknown_metric_is_refused():
     with pytest.raises(InputError, match="Did you mean 'accuracy'"):
-        retune(BUILT_IN["dirrel-2"], make_table(a=[1]), "acuracy")
+        retune(BUILT_IN["dirrel-2"], make_table(["entailment", "unknown"], a=[1, 2]), "acuracy")
 
 
 def test_a_threshold_far_from_zero_is_found_exactly():
@@ -63,3 +64,19 @@ def test_a_threshold_far_from_zero_is_found_exactly():
     table = make_table(t=seconds)
     table = replace(table, labels=predict(parse_rule("t > 1700000028.5"), table))
     assert str(retune(parse_rule("t > 0"), table)) == "t > 1700000028.5"
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "f1"])
+def test_retuning_works_on_classes_of_any_name_and_adds_sound_probabilities(metric):
+    generator = np.random.default_rng(0)
+    a = generator.normal(3, 1, 2000)
+    truth = 1 / (1 + np.exp(-2 * (a - 3)))
+    table = make_table(np.where(generator.random(len(a)) < truth, "spam", "unknown"), a=a)
+    rule = retune(parse_rule("if a > 100 then spam else unknown"), table, metric)
+    assert 2.3 < rule.clauses[0].condition.right.value < 3.3
+    assert np.abs(probabilities(rule, table)["spam"] - truth).mean() < 0.04
+
+
+def test_two_rows_are_enough_to_retune():
+    table = make_table(["entailment", "not_entailment"], a=[2, 1])
+    assert 0.2 < probabilities(retune(parse_rule("a > 5"), table), table)["entailment"][0] < 0.8
