@@ -43,7 +43,9 @@ def add_reading_options(parser: Parser) -> None:
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: utf-8)")
     add("--labels", metavar="MAP", help="what labels mean, as in 1=entailment,0=not_entailment")
     for role in ("text", "hypothesis", "label", "id"):
-        add(f"--{role}-column", metavar="NAME", help=f"the column that holds each {role}")
+        add(f"--{role}-column", metavar="NAME", help=f"the name or number of the column of each {role}")
+    add("--no-header", action="store_true", help="the first row is data; give columns by number, from 1")
+    add("--multiline", action="store_true", help="trust quoted cells whose lines look like whole rows")
 
 
 def add_jobs(parser: Parser) -> None:
@@ -83,7 +85,7 @@ def add_training(parser: Parser) -> None:
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
-    given = {field.name: getattr(arguments, field.name) for field in fields(ReadOptions)}
+    given = {it.name: getattr(arguments, it.name) for it in fields(ReadOptions) if it.name in arguments}
     given["labels"] = parse_labels(arguments.labels) if arguments.labels else None
     return ReadOptions(**given)
 

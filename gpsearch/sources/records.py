@@ -2,16 +2,20 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from itertools import chain, islice
 from typing import Any
 
 from gpsearch.errors import InputError
 from gpsearch.pairs.options import ReadOptions
-from gpsearch.sources.sheet import ABSENT, Batch, Sheet, is_bulky, text_of
+from gpsearch.sources.roles import may_hold_sentences
+from gpsearch.sources.sheet import ABSENT, Rows, Sheet, is_bulky, text_of
 
 MOST_LATE_NAMES = 200
 """Each such name costs a whole column, so without a limit memory could grow with the square of the file."""
 
 _LAYOUT = "The file must hold one object a line, or one array of objects."
+_PANDAS_ADVICE = "In pandas, save with orient='records'."
 # Numbers stay as written, like the cells of any other text file.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
 
@@ -19,17 +23,24 @@ _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, 
 def read_json_lines(lines: Iterator[str], source: str, options: ReadOptions) -> Sheet:
     numbered = enumerate(lines, 1)
     records = ((number, _parsed(line, source, number)) for number, line in numbered if not line.isspace())
-    return sheet_of_records(records, source, "line")
+    top = list(islice(records, 2))
+    match top:
+        case [(_, dict(only))] if only and all(isinstance(value, list | dict) for value in only.values()):
+            raise InputError(f"{source} holds columns, not rows. {_LAYOUT} {_PANDAS_ADVICE}")
+    return sheet_of_records(chain(top, records), source, "line", options)
 
 
 def read_json_array(lines: Iterator[str], source: str, options: ReadOptions) -> Sheet:
-    return sheet_of_records(enumerate(_parsed("".join(lines), source, 1), 1), source, "item")
+    return sheet_of_records(enumerate(_parsed("".join(lines), source, 1), 1), source, "item", options)
 
 
-def sheet_of_records(records: Iterable[tuple[int, Any]], source: str, unit: str) -> Sheet:
-    """From numbered mappings, which need not all have the same keys. Lists and objects are no cells."""
+def sheet_of_records(
+    records: Iterable[tuple[int, Any]], source: str, unit: str, options: ReadOptions
+) -> Sheet:
+    """From numbered mappings, which need not all have the same keys. Only a text may be a list."""
     columns: dict[str, list[str]] = {}
-    bulky: set[str] = set()
+    is_left_out = cache(is_bulky)
+    is_text = cache(partial(may_hold_sentences, options=options))
     places: list[int] = []
     late_names = 0
     for place, record in records:
@@ -38,12 +49,11 @@ def sheet_of_records(records: Iterable[tuple[int, Any]], source: str, unit: str)
         row = len(places)
         for name, value in record.items():
             if type(value) is not str:
-                if isinstance(value, list | dict):
+                if isinstance(value, list | dict) and not is_text(name):
                     continue
                 value = text_of(value)
             if name not in columns:
-                if name in bulky or is_bulky(name):
-                    bulky.add(name)
+                if is_left_out(name):
                     continue
                 late_names += row > 0
                 if late_names > MOST_LATE_NAMES:
@@ -58,11 +68,11 @@ def sheet_of_records(records: Iterable[tuple[int, Any]], source: str, unit: str)
             column.append(value)
         places.append(place)
     if places and not columns:
-        raise InputError(f"{source} has no plain values. {_LAYOUT} In pandas, save with orient='records'.")
+        raise InputError(f"{source} has no plain values. {_LAYOUT} {_PANDAS_ADVICE}")
     for column in columns.values():
         column += [ABSENT] * (len(places) - len(column))
     names = [name.strip() for name in columns]
-    return Sheet.of(source, names, iter([Batch(list(columns.values()), places)]), unit)
+    return Sheet.of(source, names, iter([Rows(list(columns.values()), places)]), unit)
 
 
 def _parsed(text: str, source: str, first_line: int) -> Any:

@@ -1,5 +1,6 @@
 """Which column holds the text, the hypothesis, the label and the id."""
 
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from gpsearch.sources.sheet import listed
 # Folded names, the likeliest first.
 TEXT_NAMES = ("premise", "text", "sentence1", "sentencea", "text1", "texta", "t")
 HYPOTHESIS_NAMES = ("hypothesis", "sentence2", "sentenceb", "text2", "textb", "h")
+EVIDENCE_NAMES = ("evidence", "knowledge", "document", "passage", "context")
+CLAIM_NAMES = ("claim", "response", "answer")
 LABEL_NAMES = ("goldlabel", "label", "entailmentjudgment", "entailmentlabel", "entailment", "labels", "gold")
 ID_NAMES = ("id", "pairid", "idx", "uid", "index")
 
@@ -18,6 +21,7 @@ SURE_NAMES = ("id", "label", "goldlabel")
 """Those that no feature would have."""
 NO_FEATURE_NAMES = ID_NAMES + SURE_NAMES
 
+_SENTENCE_NAMES = {*TEXT_NAMES, *HYPOTHESIS_NAMES, *EVIDENCE_NAMES, *CLAIM_NAMES}
 _FIXED_LAYOUTS = ({"t", "h"}, {"metasettings"})
 """What marks RTE's XML, and our own tables."""
 _PANDAS_INDEX = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__", re.IGNORECASE)
@@ -28,10 +32,10 @@ _WORD_BREAKS = re.compile(r"[\s_-]+")
 class Roles:
     """Positions in the header, or None where there is no such column."""
 
-    text: int | None
-    hypothesis: int | None
-    label: int | None
-    id: int | None
+    text: int | None = None
+    hypothesis: int | None = None
+    label: int | None = None
+    id: int | None = None
 
 
 def folded(name: str) -> str:
@@ -43,57 +47,75 @@ def is_unnamed(name: str) -> bool:
     return _PANDAS_INDEX.fullmatch(name) is not None
 
 
+def may_hold_sentences(name: str, options: ReadOptions) -> bool:
+    return folded(name) in _SENTENCE_NAMES or folded(name) in map(folded, options.columns().values())
+
+
+def has_fixed_layout(names: Sequence[str]) -> bool:
+    """Options serve all of a command's files, so beside such a file they may be meant for another."""
+    return any(layout <= set(map(folded, names)) for layout in _FIXED_LAYOUTS)
+
+
 def names_a_role(cells: Sequence[str], options: ReadOptions) -> bool:
     """Whether a row holds names that a header would."""
     present = set(map(folded, cells))
-    chosen = (options.text_column, options.hypothesis_column, options.label_column, options.id_column)
-    has_pair = not present.isdisjoint(TEXT_NAMES) and not present.isdisjoint(HYPOTHESIS_NAMES)
-    known = {*SURE_NAMES, *(folded(name) for name in chosen if name)}
-    return has_pair or not present.isdisjoint(known)
+    has_pair = _has_both(present, TEXT_NAMES + EVIDENCE_NAMES, HYPOTHESIS_NAMES + CLAIM_NAMES)
+    named = [folded(name) for name in options.columns().values() if not name.isdecimal()]
+    return has_pair or not present.isdisjoint([*SURE_NAMES, *named])
 
 
 def find_roles(names: Sequence[str], options: ReadOptions, source: str) -> Roles:
-    wanted = {
-        "text": (options.text_column, TEXT_NAMES),
-        "hypothesis": (options.hypothesis_column, HYPOTHESIS_NAMES),
-        "label": (options.label_column, LABEL_NAMES),
-        "id": (options.id_column, ID_NAMES),
-    }
-    keys = list(map(folded, names))
-    if any(layout <= set(keys) for layout in _FIXED_LAYOUTS):
-        # One set of options serves all of a command's files, so here they may be meant for another.
-        wanted = {
-            role: (name if name and suggestion(name, names) else None, known)
-            for role, (name, known) in wanted.items()
-        }
-    chosen = {role: _chosen(name, role, names, source) for role, (name, _) in wanted.items() if name}
-    if len(set(chosen.values())) < len(chosen):
-        raise InputError(f"{source}: two of the --...-column options name the same column.")
-    free = {position: key for position, key in enumerate(keys) if position not in chosen.values()}
-    usual = {
-        role: _usual(known, role, free, names, source) for role, (name, known) in wanted.items() if not name
-    }
-    return Roles(**usual, **chosen)
+    named = options.columns()
+    if has_fixed_layout(names):
+        named = {role: name for role, name in named.items() if suggestion(name, names)}
+    found = {role: _chosen(name, role, names, source) for role, name in named.items()}
+    if len(set(found.values())) < len(found):
+        raise InputError(f"{source}: two of the column options name the same column.")
+    free = {position: folded(name) for position, name in enumerate(names) if position not in found.values()}
+    usual = _sentence_names(set(free.values()), set(found)) | {"label": LABEL_NAMES, "id": ID_NAMES}
+    for role, known in usual.items():
+        present = [name for name in known if name in free.values()]
+        if present and role not in found:
+            found[role] = _only([at for at, key in free.items() if key == present[0]], role, names, source)
+    return Roles(**found)
+
+
+def report_rivals(names: Sequence[str], roles: Roles, options: ReadOptions, source: str) -> None:
+    """Says which column was taken where a file has, say, both `response` and `answer`."""
+    for role, known in (("text", EVIDENCE_NAMES), ("hypothesis", CLAIM_NAMES)):
+        taken = names[getattr(roles, role)]
+        rivals = [name for name in names if folded(name) in known and name != taken]
+        if rivals and folded(taken) in known and role not in options.columns():
+            logging.getLogger("gpsearch").warning(
+                f"{source}: the {role} is read from '{taken}', not from {listed(rivals)}."
+                f" Choose with `{role}_column`."
+            )
+
+
+def _has_both(keys: set[str], texts: Sequence[str], hypotheses: Sequence[str]) -> bool:
+    return not keys.isdisjoint(texts) and not keys.isdisjoint(hypotheses)
+
+
+def _sentence_names(keys: set[str], settled: set[str]) -> dict[str, Sequence[str]]:
+    """Names that belong together come first. A lone `context` or `response` may be any table's column."""
+    mixed = TEXT_NAMES + EVIDENCE_NAMES, HYPOTHESIS_NAMES + CLAIM_NAMES
+    families = (TEXT_NAMES, HYPOTHESIS_NAMES), (EVIDENCE_NAMES, CLAIM_NAMES), mixed
+    fallback = mixed if settled & {"text", "hypothesis"} else families[0]
+    texts, hypotheses = next((family for family in families if _has_both(keys, *family)), fallback)
+    return {"text": texts, "hypothesis": hypotheses}
 
 
 def _chosen(name: str, role: str, names: Sequence[str], source: str) -> int:
     exact = [position for position, other in enumerate(names) if other == name]
     matches = exact or [position for position, other in enumerate(names) if folded(other) == folded(name)]
-    if not matches:
-        raise InputError(
-            f"{source} has no column '{name}' (--{role}-column).{suggestion(name, names)}"
-            f" Its columns are {listed(names)}."
-        )
-    return _only(matches, role, names, source)
-
-
-def _usual(
-    known: Sequence[str], role: str, free: dict[int, str], names: Sequence[str], source: str
-) -> int | None:
-    for name in known:
-        if matches := [position for position, key in free.items() if key == name]:
-            return _only(matches, role, names, source)
-    return None
+    if matches:
+        return _only(matches, role, names, source)
+    if name.isdecimal() and 1 <= int(name[:9]) <= len(names):
+        return int(name) - 1
+    hint = " Columns are counted from 1." if name.isdecimal() else suggestion(name, names)
+    raise InputError(
+        f"{source} has no column '{name}' (`{role}_column`).{hint} Its columns are {listed(names)}."
+    )
 
 
 def _only(matches: list[int], role: str, names: Sequence[str], source: str) -> int:

@@ -14,10 +14,10 @@ from gpsearch.files import write_text
 from gpsearch.labels import ENTAILMENT, NO_LABEL, NOT_ENTAILMENT
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
-from gpsearch.sources.markup import parse_xml, text_in
-from gpsearch.sources.pairs import checked_text
+from gpsearch.sources.formats import decoded, opened
+from gpsearch.sources.pairs import LONGEST_HYPOTHESIS, checked_text
+from gpsearch.sources.rte_xml import parse_xml, text_in
 from gpsearch.sources.sheet import listed
-from gpsearch.sources.text import decoded, opened
 
 _CANDIDATES = Path("Main_Task/Main_evaluation_pairs.xml")
 _HYPOTHESES = Path("Main_Task/Main_hypotheses.xml")
@@ -113,7 +113,7 @@ def _topic(folder: Path, options: ReadOptions) -> _Topic:
         h_id, text = _attribute(element, "h_id", path), element.find("text")
         if text is None or h_id in hypotheses:
             raise InputError(f"{path}: hypothesis {h_id} must occur once, with a <text> element.")
-        hypotheses[h_id] = checked_text(text_in(text), f"{path}: hypothesis {h_id}")
+        hypotheses[h_id] = checked_text(text_in(text), f"{path}: hypothesis {h_id}", LONGEST_HYPOTHESIS)
     path = folder / _CANDIDATES
     root = _parse(path, options)
     topic_id = _attribute(next(root.iter("topic"), root), "id", path)

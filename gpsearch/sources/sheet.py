@@ -15,18 +15,22 @@ Cells = Sequence[str] | NDArray[Any]
 """Text as written, or a numeric array where the format stores numbers."""
 
 
-class _Absent(str):
+class _Marker(str):
+    """Equals the empty string, and is told from it by identity."""
+
     __slots__ = ()
 
 
-ABSENT = _Absent()
-"""Stands where a row has no such cell at all. It equals the empty string."""
+ABSENT = _Marker()
+"""Stands where a row has no such cell at all."""
+NESTED = _Marker()
+"""Stands for a value that is neither plain nor a list of sentences."""
 
 _PARSE_TREE = re.compile(r"(sentence[12]|premise|hypothesis)(_binary)?_parse", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Batch:
+class Rows:
     """Some consecutive rows."""
 
     columns: Sequence[Cells]
@@ -40,19 +44,19 @@ class Sheet:
 
     source: str
     names: Sequence[str]
-    first: Batch
-    rest: Iterator[Batch]
+    first: Rows
+    rest: Iterator[Rows]
     unit: str
-    """What `Batch.places` count, such as "line"."""
+    """What `Rows.places` count, such as "line"."""
 
     @classmethod
-    def of(cls, source: str, names: Sequence[str], batches: Iterator[Batch], unit: str) -> "Sheet":
+    def of(cls, source: str, names: Sequence[str], batches: Iterator[Rows], unit: str) -> "Sheet":
         first = next((batch for batch in batches if len(batch.places)), None)
         if first is None:
             raise InputError(f"{source} has no rows of data.")
         return cls(source, names, first, batches, unit)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[Rows]:
         return chain([self.first], self.rest)
 
     def at(self, place: int) -> str:
@@ -65,8 +69,13 @@ def is_bulky(name: str) -> bool:
 
 
 def text_of(value: object) -> str:
+    """Any value as a cell. A list of sentences becomes one text, with a line for each."""
     if isinstance(value, str):
         return value
+    if isinstance(value, list | tuple | np.ndarray):
+        return "\n".join(value) if all(isinstance(item, str) for item in value) else NESTED
+    if isinstance(value, dict):
+        return NESTED
     if value is None or (isinstance(value, float) and value != value):
         return ""
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)

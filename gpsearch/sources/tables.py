@@ -9,10 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpsearch.errors import InputError
-from gpsearch.labels import NO_LABEL, NOT_ENTAILMENT, fold_to_two_way, ways_of
-from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
+from gpsearch.labels import (
+    MOST_CLASSES,
+    NO_LABEL,
+    NOT_ENTAILMENT,
+    UNKNOWN,
+    fold_to_two_way,
+    is_entailment_task,
+    ways_of,
+)
+from gpsearch.pairs.options import ReadOptions
+from gpsearch.sources.csv_writer import Column, write_csv
 from gpsearch.sources.formats import open_sheet
-from gpsearch.sources.layout import META_PREFIX, is_meta
 from gpsearch.sources.numbers import NumberReader
 from gpsearch.sources.roles import LABEL_NAMES, NO_FEATURE_NAMES, folded, is_unnamed
 from gpsearch.sources.settings_file import (
@@ -24,14 +32,15 @@ from gpsearch.sources.settings_file import (
     write_settings,
 )
 from gpsearch.sources.sheet import listed
-from gpsearch.sources.spreadsheet import Column, write_csv
-from gpsearch.sources.table_sheets import table_of_sheet
+from gpsearch.sources.table_columns import META_PREFIX, is_meta, table_of_sheet
 from gpsearch.table import Table
 
 __all__ = ["concatenate", "numeric_column", "read_table", "with_settings", "write_csv", "write_table"]
 
 
-def read_table(path: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> Table:
+def read_table(path: str | Path) -> Table:
+    """A table exactly as `write_table` wrote it. For any other file, use `read_data`."""
+    options = ReadOptions(label_use="verbatim", multiline=True)
     with open_sheet(Path(path), options) as sheet:
         return with_settings(table_of_sheet(sheet, options), Path(path))
 
@@ -82,6 +91,7 @@ def concatenate(tables: Sequence[Table]) -> Table:
         return first
     for table in tables[1:]:
         _check_alike(first, table)
+    _check_same_task(tables)
     source = " + ".join(table.source for table in tables)
     labels = np.concatenate([table.labels for table in tables])
     if NOT_ENTAILMENT in labels and any(ways_of(table.labels) == 3 for table in tables):
@@ -105,6 +115,15 @@ def _check_feature_names(table: Table) -> None:
             raise InputError(
                 f"{table.source}: a saved table cannot have a feature called '{name}'. Rename it."
             )
+
+
+def _check_same_task(tables: Sequence[Table]) -> None:
+    classes = {table.source: sorted(set(table.labels) - {NO_LABEL}) for table in tables}
+    together = set().union(*classes.values())
+    is_mixed = any(names and is_entailment_task(names) and names != [UNKNOWN] for names in classes.values())
+    if not is_entailment_task(together) and (is_mixed or len(together) > MOST_CLASSES):
+        found = "; ".join(f"{source} has {listed(names)}" for source, names in classes.items() if names)
+        raise InputError(f"The labels do not go together: {found}. Say what they mean with `labels`.")
 
 
 def _check_alike(first: Table, other: Table) -> None:

@@ -14,9 +14,9 @@ ROWS = [["007", "None", "NA", "TRUE"], ["8", "Кот спит", "猫が寝る", 
 CLEAN = "".join(",".join(row) + "\n" for row in [HEADER, *ROWS])
 
 
-def read(content):
+def read(content, **options):
     """The header and the rows."""
-    sheet = read_delimited(io.StringIO(content, newline=""), "f.csv", ReadOptions())
+    sheet = read_delimited(io.StringIO(content, newline=""), "f.csv", ReadOptions(**options))
     rows = [row for batch in sheet.batches() for row in zip(*batch.columns, strict=True)]
     return [list(sheet.names), *([cell.strip() for cell in row] for row in rows)]
 
@@ -90,7 +90,7 @@ CELLS = st.text("ab \"',;\t\n\r\x85\u2028é", max_size=8).map(lambda text: f"x{t
 @given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=6), st.sampled_from(",;\t"))
 def test_what_the_csv_module_writes_is_read_back(pairs, delimiter):
     rows = [HEADER, *([str(n), *pair, "yes"] for n, pair in enumerate(pairs))]
-    assert read(saved(rows, delimiter=delimiter)) == rows
+    assert read(saved(rows, delimiter=delimiter), multiline=True) == rows
 
 
 @given(st.lists(st.tuples(*[st.text('ab",\x85\u2028', max_size=6)] * 2), min_size=1, max_size=6))
@@ -112,9 +112,80 @@ def test_a_large_wide_file_is_read_like_a_small_one():
     assert read(saved(rows)) == rows
 
 
-def test_valid_csv_that_may_have_merged_two_rows_is_reported(caplog):
-    read('id,text,hypothesis\n1,"a,b\n2,c",d\n')
-    assert "line 2 looks like a whole row" in caplog.text
+@pytest.mark.parametrize(
+    "rows",
+    [
+        '1,"a,b\n2,c",d\n',
+        '1,"An owl hoots.,It calls.\n2,It snows.,It is cold.\n3,A nail of 2",It is short.\n',
+        '1,An owl hoots.,"It calls.\n\n2,It is short.,It measures 2"\n',
+        '1,"An owl hoots.,It calls.\n2,It snows.\n3,A nail of 2",It is short.\n',
+        '1,"An owl hoots.,It calls.\n2,It is short.,It measures 2"\n',
+    ],
+)
+def test_stray_quotes_that_would_merge_rows_of_a_comma_file_are_refused(rows):
+    with pytest.raises(InputError, match=r"line 2: a quote joins.*`multiline`"):
+        read("id,text,hypothesis\n" + rows)
+
+
+def test_a_cell_whose_lines_look_like_rows_is_read_on_request():
+    assert read('id,text,hypothesis\n1,"a,b\n2,c",d\n', multiline=True)[1:] == [["1", "a,b\n2,c", "d"]]
+
+
+@pytest.mark.parametrize("text", ["Well, it hoots.\nThen it flies.", "It cost 1,200 euros.\nIt broke."])
+def test_a_sentences_commas_do_not_make_its_lines_look_like_rows(text):
+    rows = [["text", "hypothesis"], [text, "h"], ["t", text]]
+    assert read(saved(rows)) == rows
+
+
+def test_stray_quotes_in_a_tab_file_do_not_swallow_a_short_row():
+    rows = read('text\thypothesis\n"An owl.\tA bird.\nIt snows.\nA nail of 2"\tShort.\n')
+    assert rows[1:] == [['"An owl.', "A bird."], ["It snows.", ""], ['A nail of 2"', "Short."]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,text,hypothesis,note\n1,a,b,ok\n2,At dusk, owls hunt.,Owls hunt.,\n",
+        "id,text,hypothesis,note\n1,a,b,ok\n2,It cost 1,200.,It was dear.,\n",
+        "id,text,hypothesis,note\n1,a,b\n2,At dusk, owls hunt.,Owls hunt.\n",
+        "id,text,hypothesis,,\n1,a,b,,\n2,At dusk, owls hunt.,Owls hunt.,\n",
+        "id,text,hypothesis\n1,a,b,\n2,At dusk, owls hunt.,Owls hunt.,\n",
+        'text,hypothesis,note\na,b,ok\n"A nail.,It measures 2",ok\n',
+    ],
+)
+def test_shifted_cells_are_refused_with_their_line(content):
+    with pytest.raises(InputError, match="line 3"):
+        read(content)
+
+
+@pytest.mark.parametrize("second", [CLEAN, "\ufeff" + CLEAN, saved([HEADER, *ROWS], quoting=csv.QUOTE_ALL)])
+def test_the_header_of_a_second_file_is_no_row(second):
+    assert read(CLEAN + second) == [HEADER, *ROWS, *ROWS]
+
+
+def test_a_second_header_in_another_order_is_refused():
+    with pytest.raises(InputError, match="line 4 repeats the header"):
+        read(CLEAN + "id,hypothesis,text,label\n9,b,a,yes\n")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "An owl hoots.\tIt calls.\tyes\nIt snows, hard, all day.\tIt is warm.\tno\n",
+        "the owl hoots,it calls,yes\nit snows all day,it is warm,no\n",
+        "0.5,0.25,benign\n0.75,1,benign\n",
+    ],
+)
+def test_a_first_row_of_data_is_never_taken_for_a_header(content):
+    with pytest.raises(InputError, match=r"seems to have no header.*`no_header`"):
+        read(content, text_column=1, hypothesis_column=2)
+    names, *rows = read(content, no_header=True)
+    assert (names, len(rows)) == (["column_1", "column_2", "column_3"], 2)
+
+
+def test_a_header_is_never_taken_for_a_row_of_data():
+    with pytest.raises(InputError, match="has a header, on line 1"):
+        read(CLEAN, no_header=True)
 
 
 def test_a_short_row_is_kept_and_reported(caplog):

@@ -1,9 +1,13 @@
 """Each shape of pair file that users bring."""
 
+import bz2
 import gzip
+import io
 import json
+import lzma
 import zipfile
 
+import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -65,6 +69,18 @@ SHAPES = {
     "GLUE test": ("index\tsentence1\tsentence2\n" + rows("{id}\t{t}\t{h}\n", [E, N, N]), ["", "", ""]),
     "SuperGLUE": (SUPERGLUE, [E, N, N]),
     "JSON array": (json.dumps(list(map(json.loads, SUPERGLUE.splitlines())), indent=1), [E, N, N]),
+    "FEVER": (
+        json_lines(
+            '"id": {id}, "claim": "{h}", "evidence": ["{t}"], "label": "{label}"',
+            ["SUPPORTS", "REFUTES", "NOT ENOUGH INFO"],
+        ),
+        [E, C, U],
+    ),
+    "grounding": (
+        "id,question,context,answer,label\n"
+        + rows("{id},Why?,{t},{h},{label}\n", ["supported", "unsupported", "not_supported"]),
+        [E, N, N],
+    ),
     "SNLI JSON": (
         json_lines(
             '"annotator_labels": ["neutral"], "gold_label": "{label}", "pairID": "{id}",'
@@ -108,7 +124,7 @@ def parquet(tmp_path, labels, metadata=None):
 
 def test_parquet_with_integer_labels_needs_their_meaning(read, tmp_path):
     content = parquet(tmp_path, [0, 1, -1])
-    with pytest.raises(InputError, match=r"row 1.*--labels"):
+    with pytest.raises(InputError, match=r"row 1.*`labels"):
         read(content)
     pairs = read(content, labels={"0": E, "1": N})
     assert (pairs.ids, pairs.texts, pairs.labels) == (["7", "8", "9"], TEXTS, [E, N, ""])
@@ -124,18 +140,69 @@ def test_a_cut_parquet_file_is_refused(read, tmp_path):
         read(parquet(tmp_path, [E, E, N])[:-20])
 
 
-def test_a_workbook_is_named_as_one(tmp_path):
-    with zipfile.ZipFile(tmp_path / "pairs.xlsx", "w") as workbook:
-        workbook.writestr("xl/workbook.xml", "<workbook/>")
-    with pytest.raises(InputError, match=r"Excel workbook.*CSV"):
-        read_data(tmp_path / "pairs.xlsx")
+def workbook(**worksheets):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for title, cells in worksheets.items():
+        worksheet = book.create_sheet(title)
+        for row in cells:
+            worksheet.append(row)
+    book.save(stream)
+    return stream.getvalue()
+
+
+def test_a_workbook_gives_the_pairs_of_its_data_sheet(read, caplog):
+    cells = [
+        ["Pilot"],
+        [],
+        ["id", "text", "hypothesis", "label"],
+        ["007", 'a,b\n"c"', "None", True],
+        [8, "d", "e"],
+    ]
+    pairs = read(workbook(About=[["Made in May"]], Data=cells))
+    assert (pairs.ids, pairs.texts, pairs.hypotheses) == (["007", "8"], ['a,b\n"c"', "d"], ["None", "e"])
+    assert pairs.labels == [E, ""]
+    assert "'Data' is read, and not 'About'" in caplog.text
+
+
+def test_a_workbook_keeps_its_numbers_and_its_row_numbers(read):
+    cells = [["label", "x", "note"], ["yes", 1.234, "two\nlines"], ["no", 1e-7, "b"]]
+    assert read(workbook(Data=cells)).values.tolist() == [[1.234], [1e-7]]
+    with pytest.raises(InputError, match=r"line 4 .*'x': the number is missing"):
+        read(workbook(Data=[*cells, ["no"]]))
+
+
+@pytest.mark.parametrize("shape", ["SICK", "SuperGLUE", "RTE-2"])
+def test_gzip_makes_no_difference(read, shape):
+    assert read(gzip.compress(SHAPES[shape][0].encode())) == read(SHAPES[shape][0])
+
+
+@pytest.mark.parametrize("sentences", ['["It\'s cold.", "It snows."]', "[\"It's cold.\"\n 'It snows.']"])
+def test_a_list_of_sentences_is_one_text(read, tmp_path, sentences):
+    record = {"claim": "b", "evidence": ["It's cold.", "It snows."]}
+    pq.write_table(pa.Table.from_pylist([record]), tmp_path / "made.parquet")
+    as_csv = 'claim,evidence\nb,"' + sentences.replace('"', '""') + '"\n'
+    for content in (json.dumps(record), (tmp_path / "made.parquet").read_bytes(), as_csv):
+        assert read(content).texts == ["It's cold.\nIt snows."]
+
+
+def archive():
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as file:
+        file.writestr("pairs.csv", "text,hypothesis\n")
+    return stream.getvalue()
 
 
 PAIR = "<c><pair><t>{}</t><h>b</h></pair></c>"
 REFUSED = {
     "empty": (" \n", "is empty"),
     "header only": ("text,hypothesis\n", "no rows"),
-    "gzip": (gzip.compress(b"text,hypothesis\n"), "gzip"),
+    "cut gzip": (gzip.compress(SUPERGLUE.encode())[:-12], "damaged gzip"),
+    "bzip2": (bz2.compress(SUPERGLUE.encode()), "bzip2"),
+    "xz": (lzma.compress(SUPERGLUE.encode()), "xz"),
+    "zip": (archive(), "zip archive, and no .xlsx"),
+    "cut workbook": (archive()[:-12], "damaged Excel"),
+    "nested evidence": ('{"claim": "a", "evidence": [[3, "Page", 0]]}', "line 1: 'evidence' must be a text"),
+    "RTE-6 file": ('<HYPOTHESES><H h_id="1"/></HYPOTHESES>', "name the whole folder"),
     "binary": (b"\x00\x01\x02", "binary"),
     "cut XML": (xml(["YES"] * 3)[:-30], r"line \d+, column \d+.*not well-formed"),
     "bare ampersand": ("\n" + PAIR.format("a & b"), "line 2.*&amp;"),
@@ -146,7 +213,7 @@ REFUSED = {
     ),
     "external entity": ('<!DOCTYPE c [<!ENTITY a SYSTEM "pairs.txt">]>' + PAIR.format("&a;"), "entities"),
     "deep XML": (PAIR.format("<i>" * 200 + "</i>" * 200), "100 deep"),
-    "other XML": ("<html><body/></html>", "no <pair>"),
+    "other XML": ("<html><body/></html>", "root <html> and no <pair>(?!.*RTE-6)"),
     "two texts": (PAIR.format("a</t><t>b"), "repeats an element"),
     "pair without h": (xml(["YES"] * 3).replace("<h>It is May.</h>", ""), "pair 3 has no 'h'"),
     "broken JSON": (SUPERGLUE + "{oops\n", "line 4.*not valid JSON"),
@@ -157,8 +224,8 @@ REFUSED = {
     "ever new keys": ("".join(f'{{"k{n}": 1}}\n' for n in range(300)), "same names"),
     "half a character": ('{"premise": "\\ud83d", "hypothesis": "b"}', "line 1.*surrogate"),
     "very short row": ("text,hypothesis," + ",".join(map(str, range(300))) + "\na,b\n", "line 2 has 2 cells"),
-    "long text": (PAIR.format("a" * 100_001), "pair 1.*100,001 characters.*100,000"),
-    "long cell": (f'text,hypothesis\n"{"a" * 200_000}",b\n', "line 2.*limit is 100,000"),
+    "long text": (PAIR.format("a" * 1_000_001), "pair 1.*1,000,001 characters.*1,000,000"),
+    "long hypothesis": (f'text,hypothesis\nb,"{"a" * 200_000}"\n', "line 2.*limit is 100,000"),
 }
 
 
@@ -170,7 +237,7 @@ def test_a_bad_file_gets_a_message_with_its_name_and_the_cause(read, case):
 
 
 def test_a_text_at_the_limit_is_read(read):
-    assert len(read(PAIR.format("a" * 100_000)).texts[0]) == 100_000
+    assert len(read(PAIR.format("a" * 1_000_000)).texts[0]) == 1_000_000
 
 
 def test_a_dtd_is_never_opened_and_adds_nothing(read, tmp_path):
@@ -184,7 +251,7 @@ def test_a_dtd_is_never_opened_and_adds_nothing(read, tmp_path):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_another_encoding_is_asked_for_and_then_read(read, shape, encoding):
     content = SHAPES[shape][0].replace('"1.0"', f'"1.0" encoding="{encoding}"').encode(encoding)
-    with pytest.raises(InputError, match=r"line \d+.*--encoding"):
+    with pytest.raises(InputError, match=r"line \d+.*`encoding"):
         read(content)
     assert read(content, encoding=encoding).texts == TEXTS
 

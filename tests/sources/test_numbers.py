@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gpsearch.errors import InputError
-from gpsearch.sources.numbers import NumberReader
-from gpsearch.sources.packed import packed_columns
+from gpsearch.sources.numbers import NumberReader, packed_columns
 
 
 def read(*batches):

@@ -50,7 +50,7 @@ def test_duplicate_ids_and_empty_texts_keep_their_rows(read, caplog):
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        ("doc,claim\na,b\n", {}, "'doc', 'claim'.*--text-column and --hypothesis-column"),
+        ("doc,claim\na,b\n", {}, "'doc', 'claim'.*`text_column` and `hypothesis_column`"),
         ("doc,claim\na,b\n", {"text_column": "docs"}, "no column 'docs'.*Did you mean 'doc'"),
         ("doc,claim\na,b\n", {"text_column": "doc", "hypothesis_column": "doc"}, "same column"),
         ("text,Text,hypothesis\na,b,c\n", {}, "columns 1 and 2"),

@@ -34,7 +34,7 @@ def test_content_decides_between_pairs_and_a_table_in_one_reading(content, kind)
 
 def test_unfamiliar_sentence_columns_never_pass_for_a_table(tmp_path):
     (tmp_path / "own.csv").write_text("doc,claim,score,label\nIt rains.,It is wet.,4.5,yes\n")
-    with pytest.raises(InputError, match=r"neither pairs nor.*--text-column and --hypothesis-column"):
+    with pytest.raises(InputError, match=r"neither pairs nor.*`text_column` and `hypothesis_column`"):
         read_data(tmp_path / "own.csv")
     assert read_data(tmp_path / "own.csv", ReadOptions(text_column="doc", hypothesis_column="claim")).texts
 

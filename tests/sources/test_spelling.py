@@ -1,14 +1,15 @@
 import pytest
 
 from gpsearch.errors import InputError
-from gpsearch.pairs.options import parse_labels
-from gpsearch.sources.spelling import read_labels
+from gpsearch.pairs.options import ReadOptions
+from gpsearch.sources.spelling import LabelColumn, read_labels
 
 E, N, C, U = "entailment", "not_entailment", "contradiction", "unknown"
 
 
-def read(written, mapping=""):
-    return read_labels(written, parse_labels(mapping), lambda row: f"row {row + 1}", "f")
+def read(written, mapping="", name="label", is_of_pairs=True, **options):
+    column = LabelColumn(name, written, "f", lambda row: f"row {row + 1}", is_of_pairs)
+    return read_labels(column, ReadOptions(labels=mapping, **options))
 
 
 @pytest.mark.parametrize(
@@ -37,11 +38,11 @@ def test_mixed_two_way_and_three_way_labels_fold_with_a_warning(caplog):
 @pytest.mark.parametrize(
     ("written", "mapping", "message"),
     [
-        (["1", "0"], "", "row 1.*--labels 1=entailment,0=not_entailment"),
-        (["1", "-1"], "1=entailment", "row 2.*'-1' is a number"),
+        (["1", "0"], "", 'row 1.*labels="1=entailment,0=not_entailment'),
+        (["1", "-1"], "1=entailment", "row 2.*'-1'. Corpora differ"),
         (["0", "2"], "0=entailment,1=not_entailment", "row 2.*'2'"),
         ([E, "entailmnet"], "", "row 2: unknown label 'entailmnet'. Did you mean 'entailment'"),
-        ([E], "1=entailmnt", "--labels: 'entailmnt' is not a label. Did you mean"),
+        ([E], "1=entailmnt", "`labels`: 'entailmnt' is not a label. Did you mean"),
         ([E], "entailment", "not LABEL=MEANING"),
         ([E], "1=yes,1=no", "two meanings"),
     ],

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gpsearch.errors import InputError
+from gpsearch.sources import read_data
 from gpsearch.sources.tables import concatenate, numeric_column, read_table, write_csv, write_table
 from gpsearch.table import Table
 
@@ -55,7 +56,7 @@ def path(tmp_path):
 def read(tmp_path):
     def read(content):
         (tmp_path / "own.csv").write_text(content, encoding="utf-8")
-        return read_table(tmp_path / "own.csv")
+        return read_data(tmp_path / "own.csv")
 
     return read
 

@@ -2,19 +2,33 @@
 
 import io
 import logging
+import re
 
-from gpsearch.errors import InputError
+from gpsearch.errors import InputError, suggestion
+from gpsearch.nltk_data import explaining_nltk_refusals
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS
-from gpsearch.sources.markup import read_rte_xml
 from gpsearch.sources.pairs import pairs_of_sheet
+from gpsearch.sources.roles import find_roles
+from gpsearch.sources.rte_xml import read_rte_xml
 
 CORPUS_NAMES = tuple(f"rte{challenge}-{part}" for challenge in (1, 2, 3) for part in ("dev", "test"))
 
 
-def read_corpus(name: str) -> Pairs:
-    text = _corpus_file(name).decode("utf-8-sig")
-    pairs = pairs_of_sheet(read_rte_xml(iter([text]), name, DEFAULT_OPTIONS), DEFAULT_OPTIONS)
+def is_corpus_name(source: str) -> bool:
+    """True for a misspelt one too."""
+    return re.fullmatch(r"rte[\w-]*", source, re.IGNORECASE) is not None
+
+
+def read_corpus(source: str) -> Pairs:
+    name = source.casefold()
+    if name not in CORPUS_NAMES:
+        raise InputError(
+            f"{source}: no such file, folder or corpus.{suggestion(name, CORPUS_NAMES)}"
+            f" The corpora are {', '.join(CORPUS_NAMES)}."
+        )
+    sheet = read_rte_xml(iter([_corpus_file(name).decode("utf-8-sig")]), name, DEFAULT_OPTIONS)
+    pairs = pairs_of_sheet(sheet, find_roles(sheet.names, DEFAULT_OPTIONS, name), DEFAULT_OPTIONS)
     if name == "rte2-dev":
         logging.getLogger("gpsearch").warning(
             "NLTK's rte2-dev holds %d of the set's 800 pairs. To compare with published figures,"
@@ -47,5 +61,5 @@ def _corpus_file(name: str) -> bytes:
 def _installed(resource: str) -> bytes:
     import nltk
 
-    with nltk.data.find(resource).open() as stream:
+    with explaining_nltk_refusals("rte"), nltk.data.find(resource).open() as stream:
         return stream.read()

@@ -14,7 +14,7 @@ from gpsearch.files import replacing
 Column = Sequence[Any] | NDArray[Any]
 
 _BATCH_CELLS = 500_000
-_FORMULA = re.compile(r"(?!-$|[+-](?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?$)'*+\s*+[=+@-]", re.ASCII)
+_FORMULA = re.compile(r"(?!-$|[+-](?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$)'*\s*[=+@-]", re.ASCII)
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 _NEEDS_CARE = re.compile(r'[",;\t\r\n=+@-]')
 
@@ -54,11 +54,11 @@ def _text_cells(column: Column) -> list[str]:
     cells = list(map(str, column))
     if not _NEEDS_CARE.search("".join(cells)):
         return cells
-    written = {cell: _quoted(guarded(cell)) for cell in set(cells)}
+    written = {cell: quoted(guarded(cell)) for cell in set(cells)}
     return list(map(written.__getitem__, cells))
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 

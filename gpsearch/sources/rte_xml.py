@@ -13,6 +13,7 @@ from gpsearch.sources.sheet import Sheet
 DEEPEST_NESTING = 100
 _CHUNK_LINES = 20_000
 _PAIR = "pair"
+_TOPIC_ATTRIBUTES = {"h_id", "s_id"}
 
 
 class _Builder(TreeBuilder):
@@ -52,7 +53,7 @@ def text_in(element: Element) -> str:
 
 
 def read_rte_xml(lines: Iterator[str], source: str, options: ReadOptions) -> Sheet:
-    return sheet_of_records(enumerate(_pair_records(lines, source), 1), source, "pair")
+    return sheet_of_records(enumerate(_pair_records(lines, source), 1), source, "pair", options)
 
 
 def _pair_records(lines: Iterator[str], source: str) -> Iterator[dict[str, str]]:
@@ -65,7 +66,14 @@ def _pair_records(lines: Iterator[str], source: str) -> Iterator[dict[str, str]]
             pair.clear()
         builder.pairs.clear()
     if not count:
-        raise InputError(f"{source} has no <pair> elements. For RTE-6 or RTE-7, name the whole folder.")
+        root = builder.close()
+        is_part_of_a_topic = any(it.attrib.keys() & _TOPIC_ATTRIBUTES for it in root.iter())
+        remedy = (
+            "It is part of an RTE-6 or RTE-7 set: name the whole folder."
+            if is_part_of_a_topic
+            else "XML is read as in the RTE challenges, a <t> and an <h> in each <pair>; or give CSV or JSON."
+        )
+        raise InputError(f"{source} is XML with the root <{root.tag}> and no <pair> elements. {remedy}")
 
 
 def _record(pair: Element, place: str) -> dict[str, str]:

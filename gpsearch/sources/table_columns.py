@@ -1,19 +1,24 @@
-"""What each column of a feature table is."""
+"""Named columns to a feature table."""
 
 import logging
 import re
+from array import array
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from gpsearch.errors import InputError
+from gpsearch.labels import NO_LABEL, Strings
 from gpsearch.pairs.options import ReadOptions
-from gpsearch.sources.numbers import is_number
+from gpsearch.sources.csv_writer import unguarded
+from gpsearch.sources.numbers import NumberReader, is_number
 from gpsearch.sources.roles import NO_FEATURE_NAMES, find_roles, folded, is_unnamed, names_a_role
 from gpsearch.sources.settings_file import STAMP
-from gpsearch.sources.sheet import Cells, Sheet, listed, shown, texts_of
-from gpsearch.sources.spreadsheet import unguarded
+from gpsearch.sources.sheet import Cells, Sheet, listed, row_numbers, shared_texts_of, shown, texts_of
+from gpsearch.sources.spelling import LabelColumn, read_labels
+from gpsearch.table import TEXT_HASH, Table
 
 META_PREFIX = "meta_"
 _SAMPLE_ROWS = 100
@@ -111,6 +116,47 @@ def _neither(sheet: Sheet, words: list[str]) -> str:
     finding = f"there is text in {listed(words)}" if words else "none is a feature"
     return (
         f"{sheet.source} is neither pairs nor a feature table: its columns are {listed(sheet.names)}, and"
-        f" {finding}. For pairs, name the columns with --text-column and --hypothesis-column. In a table,"
-        f" a column of text needs --label-column, --id-column or a name that starts with '{META_PREFIX}'."
+        f" {finding}. For pairs, name the columns with `text_column` and `hypothesis_column`. In a table,"
+        f" a column of text needs `label_column`, `id_column` or a name that starts with '{META_PREFIX}'."
     )
+
+
+def table_of_sheet(sheet: Sheet, options: ReadOptions) -> Table:
+    layout = find_layout(sheet, options)
+    places = array("q")
+    numbers = NumberReader(list(layout.features), lambda row: _row(sheet, row, places[row]))
+    textual = (layout.id, layout.label, *layout.meta.values())
+    cells: dict[int, list[str]] = {column: [] for column in textual if column is not None}
+    for batch in sheet.batches():
+        places.extend(batch.places)
+        numbers.add([batch.columns[column] for column in layout.features.values()])
+        for column, collected in cells.items():
+            collected += shared_texts_of(batch.columns[column])
+    labels = [NO_LABEL] * len(places)
+    if layout.label is not None:
+        name, written = sheet.names[layout.label], _unguarded(cells[layout.label])
+        is_of_pairs = STAMP in layout.meta or TEXT_HASH in layout.meta
+        column_of_labels = LabelColumn(
+            name, written, sheet.source, lambda row: sheet.at(places[row]), is_of_pairs
+        )
+        labels = read_labels(column_of_labels, options)
+    return Table(
+        ids=_strings(row_numbers(len(places)) if layout.id is None else cells[layout.id]),
+        labels=np.array(labels, dtype=object),
+        names=tuple(layout.features),
+        values=numbers.finish(),
+        meta={name: _strings(cells[column]) for name, column in layout.meta.items()},
+        source=sheet.source,
+    )
+
+
+def _row(sheet: Sheet, row: int, place: int) -> str:
+    return f"{sheet.at(place)} (row {row + 1})" if sheet.unit == "line" else sheet.at(place)
+
+
+def _strings(cells: Sequence[str]) -> Strings:
+    return np.array(_unguarded(cells), dtype=object)
+
+
+def _unguarded(cells: Sequence[str]) -> Sequence[str]:
+    return list(map(unguarded, cells)) if "'" in "".join(cells) else cells
