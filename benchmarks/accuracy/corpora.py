@@ -1,6 +1,5 @@
 """The ten corpora, as pairs and as feature tables."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,24 +35,14 @@ CORPORA = {
     "begin": (
         "begin/dev.tsv",
         "begin/test.tsv",
-        {
-            "text_column": "knowledge",
-            "hypothesis_column": "response",
-            "label_column": "begin_label",
-            "labels": _BEGIN_LABELS,
-        },
+        {"label_column": "begin_label", "labels": _BEGIN_LABELS},
     ),
     "fever": (
         "fever-symmetric/dev.jsonl",
         "fever-symmetric/test.jsonl",
-        {
-            "text_column": "evidence",
-            "hypothesis_column": "claim",
-            "label_column": "label",
-            "labels": {"SUPPORTS": _YES, "REFUTES": _NO},
-        },
+        {"labels": {"REFUTES": _NO}},
     ),
-    "wice": ("wice/dev.jsonl", "wice/test.jsonl", {}),
+    "wice": ("wice/dev.jsonl", "wice/test.jsonl", {"labels": {"partially_supported": _NO}}),
 }
 HELD_OUT = ("scitail", "mnli")
 """No feature, default or constant was chosen on these two."""
@@ -64,15 +53,6 @@ def read_pairs(name: str, part: str) -> Pairs:
     """`part` is `train` or `test`."""
     *files, options = CORPORA[name]
     path = SHARED / "data" / files[("train", "test").index(part)]
-    if name == "wice":
-        rows = [json.loads(line) for line in path.open(encoding="utf-8")]
-        return gpsearch.read(
-            {
-                "text": ["\n".join(row["evidence"])[:99_000] for row in rows],
-                "hypothesis": [row["claim"] for row in rows],
-                "label": [_YES if row["label"] == "supported" else _NO for row in rows],
-            }
-        )
     return gpsearch.read(path, ReadOptions(**options))
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
+from gpsearch.sources.corpus import is_corpus_name, read_corpus
 from gpsearch.sources.formats import open_sheet
 from gpsearch.sources.frames import listed_rows, sheet_of_frame
-from gpsearch.sources.nltk_corpus import is_corpus_name, read_corpus
 from gpsearch.sources.pairs import pairs_of_sheet
 from gpsearch.sources.roles import find_roles
 from gpsearch.sources.rte6 import read_topics

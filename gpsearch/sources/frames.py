@@ -13,11 +13,11 @@ import numpy as np
 
 from gpsearch.errors import InputError
 from gpsearch.pairs.options import ReadOptions
-from gpsearch.sources.csv_writer import quoted
 from gpsearch.sources.delimited import HEADER_WITHIN_LINES, read_delimited
 from gpsearch.sources.records import sheet_of_records
 from gpsearch.sources.roles import ID_NAMES, folded, names_a_role
 from gpsearch.sources.sheet import Cells, Rows, Sheet, listed, text_of
+from gpsearch.sources.spreadsheet import quoted
 
 
 def read_parquet(stream: BinaryIO, source: str, options: ReadOptions) -> Sheet:

@@ -1,6 +1,7 @@
 """Finding a delimited file's header and delimiter, below any title."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median
@@ -13,6 +14,7 @@ from gpsearch.sources.roles import has_fixed_layout, names_a_role
 from gpsearch.sources.sheet import shown
 
 DELIMITERS = "\t,;|"
+_INNER_BREAK = re.compile(r"[\r\n](?!\n?\Z)")
 _TALLEST_HEADER = 10
 _FEWEST_WORDS_OF_A_SENTENCE = 3
 
@@ -28,6 +30,7 @@ class Header(NamedTuple):
 
 def find_header(lines: Sequence[str], source: str, options: ReadOptions) -> Header:
     """The header among a file's first lines: the first row that has the look of one."""
+    lines = [_INNER_BREAK.sub(" ", line) for line in lines]  # A workbook's rows may hold line breaks.
     headers = (_header_at(line, lines, delimiter) for delimiter in DELIMITERS for line in range(len(lines)))
     candidates = [header for header in headers if any(header.names)]
     usual_width = {

@@ -12,12 +12,12 @@ import numpy as np
 from gpsearch.errors import InputError
 from gpsearch.labels import NO_LABEL, Strings
 from gpsearch.pairs.options import ReadOptions
-from gpsearch.sources.csv_writer import unguarded
 from gpsearch.sources.numbers import NumberReader, is_number
 from gpsearch.sources.roles import NO_FEATURE_NAMES, find_roles, folded, is_unnamed, names_a_role
 from gpsearch.sources.settings_file import STAMP
 from gpsearch.sources.sheet import Cells, Sheet, listed, row_numbers, shared_texts_of, shown, texts_of
 from gpsearch.sources.spelling import LabelColumn, read_labels
+from gpsearch.sources.spreadsheet import unguarded
 from gpsearch.table import TEXT_HASH, Table
 
 META_PREFIX = "meta_"

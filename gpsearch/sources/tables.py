@@ -19,7 +19,6 @@ from gpsearch.labels import (
     ways_of,
 )
 from gpsearch.pairs.options import ReadOptions
-from gpsearch.sources.csv_writer import Column, write_csv
 from gpsearch.sources.formats import open_sheet
 from gpsearch.sources.numbers import NumberReader
 from gpsearch.sources.roles import LABEL_NAMES, NO_FEATURE_NAMES, folded, is_unnamed
@@ -32,6 +31,7 @@ from gpsearch.sources.settings_file import (
     write_settings,
 )
 from gpsearch.sources.sheet import listed
+from gpsearch.sources.spreadsheet import Column, write_csv
 from gpsearch.sources.table_columns import META_PREFIX, is_meta, table_of_sheet
 from gpsearch.table import Table
 
