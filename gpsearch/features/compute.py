@@ -89,7 +89,9 @@ def _compute_chunk(
     families = [import_module(one.module) for one in FAMILIES if not one.features.keys().isdisjoint(names)]
 
     def values_of(part: Batch) -> Floats:
-        columns = {name: column for family in families for name, column in family.compute(part).items()}
+        columns = {
+            name: column for family in families for name, column in family.compute(part, names).items()
+        }
         values = np.stack([columns[name] for name in names], axis=1, dtype=np.float64)
         return values.round(DECIMALS) + 0.0  # Adding 0 turns -0 into 0.
 

@@ -1,5 +1,6 @@
 """Weighted cosines of words, synonyms and antonyms: Montalvo-Huhn and Taylor (2008). They use no tagger."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ Axes = tuple[Ragged, Floats]
 """Each type's axes, and the share of its weight that lies on each."""
 
 
-def compute(batch: Batch) -> dict[str, Floats]:
+def compute(batch: Batch, names: Collection[str] = ()) -> dict[str, Floats]:
     words = distinct_words(batch.tokens, batch.types.norm_ids, batch.types.is_content)
     originals, synonyms, opposable, antonyms = _spaces(batch)
     weights = _weights(batch)

@@ -1,5 +1,6 @@
 """Directional text relatedness: Perini (2010)."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -51,7 +52,7 @@ class Matches(NamedTuple):
     weights: Floats
 
 
-def compute(batch: Batch) -> dict[str, Floats]:
+def compute(batch: Batch, names: Collection[str] = ()) -> dict[str, Floats]:
     matches = max_rel(batch)
     plain = text_relatedness(matches, np.ones(len(batch.types)))
     weighted = text_relatedness(matches, batch.types.idf)

@@ -1,69 +1,368 @@
-"""The one-to-one alignment of each hypothesis's content words to its text's."""
+"""Finds the passage of the text for each sentence of the hypothesis, and aligns their words one to one.
 
-from typing import NamedTuple
+A *grid* has a row for each word of the sentence, and a column for each word of the text that it meets.
+"""
 
 import numpy as np
+from numba import njit
+from numba.extending import register_jitable
 
-from gpsearch.features.batch import Batch, shared
-from gpsearch.features.ragged import Floats, Ints, Ragged, offsets_of, renumbered
-from gpsearch.features.rich.kernels import align_stretches
-from gpsearch.features.rich.phrases import acronyms, wordnet_phrases
-from gpsearch.features.rich.relations import KeyTable, key_tables
-from gpsearch.features.rich.sides import Words
+from gpsearch.features.batch import Batch
+from gpsearch.features.ragged import Floats, Ints
+from gpsearch.features.rich import flags as f
+from gpsearch.features.rich import relations as r
+from gpsearch.features.rich import word_lists as lists
+from gpsearch.features.rich.terms import LETTER_BITS, LONGEST_ACRONYM, Records
+from gpsearch.features.rich.words import NOWHERE, PASSAGE_SENTENCES, SENTENCE_WORDS, Reading, read
 
-NO_PARTNER = -1
-STRETCH_WORDS = 48
-WINDOW_WORDS = 256
+MATCH_CREDIT = 0.4
+"""A word with less credit is only loosely related to its partner, and counts as unmatched."""
+PHRASE_WEIGHT = 0.8
+REVERSED_WEIGHT = 0.3
+"""What is left of a relation that runs the wrong way: "animal" in the text, "dog" in the hypothesis."""
+SHARED_WEIGHT = 0.3
+"""What is left of a word of the text that another word has already taken."""
+ANTONYM_APPEAL = 0.5
+CONTEXT_APPEAL = 0.05
+CONTEXT_ROWS, CONTEXT_COLUMNS = 3, 5
+ROUGHLY = 0.1
+"""How far a number may lie from one that is "about" it, as a share of that one."""
+ROUNDING = 1e-9
+WINDOW_SENTENCES, FULL_SCANS = 128, 32
+"""A sentence of H meets all of T, unless T has more sentences than the first and H more than the second."""
+_BUCKETS = 1 << 12
+_MOST_LINKS = SENTENCE_WORDS * 128
+_COLUMNS = SENTENCE_WORDS * PASSAGE_SENTENCES
+_FORWARD, _REVERSE = range(2)
+_DISAGREEMENT = 0.9
+"""Scales the appeal of a match that is negated or hedged on one side only."""
+
+_CELL = np.dtype([("strength", "f8"), ("appeal", "f8"), ("relation", "i8")])
+_LINK = np.dtype([("key", "i8"), ("weight", "f8"), ("next", "i4"), ("word", "i2"), ("is_phrase", "i2")])
 
 
-class Alignment(NamedTuple):
-    """Each field has an item for each word of `Words`."""
-
-    partners: Ints
-    """For a word of a hypothesis, the word of the text that it is aligned to; otherwise `NO_PARTNER`."""
-    credits: Floats
-    """From 0 to 1: how well a word of H is covered by its partner, or a word of T by any word of H."""
-    relations: Ints
-    """The `Relation` of the partner to the word."""
-
-
-def align(words: Words) -> Alignment:
-    phrase_terms = wordnet_phrases(words.batch)[0][words.batch.first_token + words.tokens]
-    terms = np.stack([words.types, phrase_terms, acronyms(words)], axis=1, dtype=np.int32)
-    has, implies = _key_tables(words.batch)
-    keys_of_terms = np.append(np.diff(has.offsets), 0)  # `NO_TERM` reads the last.
-    key_counts = sum(keys_of_terms[column] for column in terms.T)
-    longest_chain = np.bincount(words.sides, key_counts).max(initial=0)
-    chain = np.zeros((int(longest_chain) + 1, 4), np.int32)
-    heads = np.zeros(implies.keys.max(initial=0) + 1, np.int32)
-    alignment = Alignment(
-        np.full(len(words), NO_PARTNER, np.int64), np.zeros(len(words)), np.zeros(len(words), np.int8)
+def align(batch: Batch) -> Reading:
+    """The batch's words, with their partners, and its sentences, with their passages."""
+    reading = read(batch)
+    most_sentences = (reading.sides[1:] - reading.sides[:-1]).max(initial=0)
+    _align_pairs(
+        *reading,
+        *r.keys_of(batch),
+        np.zeros(_BUCKETS, np.int32),
+        np.empty(_MOST_LINKS, _LINK),
+        np.empty((2, _COLUMNS, SENTENCE_WORDS), _CELL),
+        np.empty((most_sentences + 1, 2, SENTENCE_WORDS)),
+        np.empty(_COLUMNS, np.int64),
     )
-    align_stretches(_stretches(words.rows), terms, has, implies, heads, chain, *alignment)
-    return alignment
+    return reading
 
 
-@shared
-def _key_tables(batch: Batch) -> tuple[KeyTable, KeyTable]:
-    has, implies = key_tables(batch, wordnet_phrases(batch)[1])
-    has_keys, implied_keys = renumbered(has.keys, implies.keys)
-    return has._replace(keys=has_keys), implies._replace(keys=implied_keys)
+@njit(cache=True, nogil=True)
+def _align_pairs(
+    sides: Ints,
+    sentences: Records,
+    words: Records,
+    spans: Ints,
+    keys: Records,
+    heads: Ints,
+    links: Records,
+    grid: Records,
+    best: Floats,
+    columns: Ints,
+) -> None:
+    """The last five are scratch space. `best` holds, by sentence of T, each row's strength and appeal."""
+    for side in range(0, len(sides) - 1, 2):
+        t_first, h_first, h_end = sides[side], sides[side + 1], sides[side + 2]
+        t_count, h_count = h_first - t_first, h_end - h_first
+        for number in range(h_first, h_end):
+            claim = sentences[number]
+            rows = claim.end - claim.start
+            # To keep time linear, a very long H meets only the region of T at the same relative place.
+            width = min(t_count, max(WINDOW_SENTENCES, FULL_SCANS * t_count // h_count))
+            centre = t_count * (number - h_first) // h_count
+            first = t_first + min(max(centre - width // 2, 0), t_count - width)
+            if _align_copy(sentences, words, number, first, first + width) or not rows:
+                continue
+            size = _index_keys(words, claim.start, claim.end, spans, keys, heads, links)
+            for place in range(width if width > 1 else 0):
+                source = sentences[first + place]
+                _clear(grid, 0, source.end - source.start, rows)
+                _relate(words, source.start, source.end, spans, keys, heads, links, grid, _FORWARD, 0)
+                _rate(words, claim.start, claim.end, source.start, source.end, grid, 0, best, place)
+            _choose_passage(sentences, words, number, first, width, best)
+            count = 0
+            for place in range(claim.passage_size):
+                source = sentences[claim.passage[place]]
+                _clear(grid, count, count + source.end - source.start, rows)
+                _relate(words, source.start, source.end, spans, keys, heads, links, grid, _FORWARD, count)
+                count += source.end - source.start
+            for link in range(1, size):
+                heads[links[link].key % _BUCKETS] = 0
+            count = 0
+            for place in range(claim.passage_size):
+                source = sentences[claim.passage[place]]
+                size = _index_keys(words, source.start, source.end, spans, keys, heads, links)
+                _relate(words, claim.start, claim.end, spans, keys, heads, links, grid, _REVERSE, count)
+                for link in range(1, size):
+                    heads[links[link].key % _BUCKETS] = 0
+                _join_directions(words, claim.start, claim.end, source.start, source.end, grid, count)
+                _rate(words, claim.start, claim.end, source.start, source.end, grid, count, best, place)
+                for word in range(source.start, source.end):
+                    columns[count] = word
+                    count += 1
+            _pick_partners(words, number, claim.start, rows, columns, count, grid, best)
 
 
-def _stretches(rows: Ragged) -> Ints:
-    """The start and end in the text, then in the hypothesis, of the parts that are aligned together.
+@register_jitable
+def _align_copy(sentences: Records, words: Records, number: int, first: int, end: int) -> bool:
+    """Aligns a sentence to its word-for-word copy, if these sentences of T hold one."""
+    claim, found = sentences[number], False
+    for place in range(first, end):
+        source = sentences[place]
+        if source.hash == claim.hash and source.end - source.start == claim.end - claim.start:
+            found = True
+            source.passage_size = claim.passage_size = 1
+            claim.passage[0], claim.passage_marks, claim.is_copy = place, source.marks, True
+            for row in range(claim.end - claim.start):
+                word = words[claim.start + row]
+                word.partner, word.relation = source.start + row, r.SAME_WORD
+                word.credit = words[source.start + row].credit = 1.0
+    return found
 
-    A hypothesis of usual length is one stretch, and meets all of its text. To keep time linear, a longer
-    one is cut up, and each stretch meets a wide window of the text at the same relative place.
+
+@register_jitable
+def _index_keys(
+    words: Records, start: int, end: int, spans: Ints, keys: Records, heads: Ints, links: Records
+) -> int:
+    """Puts the keys that these words have in the hash table of `heads` and `links`. Returns its size."""
+    size = 1
+    for word in range(start, end):
+        for is_phrase in range(1 + (words[word].phrase >= 0)):
+            term = words[word].phrase if is_phrase else words[word].term
+            for place in range(spans[term, 0], min(spans[term, 1], spans[term, 0] + len(links) - size)):
+                key, link = keys[place], links[size]
+                # The relation's strength is counted on the side that implies the key.
+                strength = (
+                    r.CLOSE if key.relation == r.SYNONYM else r.VARIANT if key.relation == r.SPELLING else 1.0
+                )
+                link.key, link.weight = key.key, key.weight / strength
+                link.word, link.is_phrase, link.next = word - start, is_phrase, heads[key.key % _BUCKETS]
+                heads[key.key % _BUCKETS] = size
+                size += 1
+    return size
+
+
+@register_jitable
+def _clear(grid: Records, first: int, end: int, rows: int) -> None:
+    for column in range(first, end):
+        for row in range(rows):
+            grid[_FORWARD, column, row].strength = grid[_REVERSE, column, row].strength = 0.0
+            grid[_FORWARD, column, row].relation = grid[_REVERSE, column, row].relation = r.UNRELATED
+
+
+@register_jitable
+def _relate(
+    words: Records,
+    start: int,
+    end: int,
+    spans: Ints,
+    keys: Records,
+    heads: Ints,
+    links: Records,
+    grid: Records,
+    direction: int,
+    first_column: int,
+) -> None:
+    """Notes how strongly, and by which relation, each of these words implies each of the indexed words."""
+    for word in range(start, end):
+        for is_phrase in range(1 + (words[word].phrase >= 0)):
+            term = words[word].phrase if is_phrase else words[word].term
+            for place in range(spans[term, 0], spans[term, 2]):
+                key = keys[place]
+                at = heads[key.key % _BUCKETS]
+                while at:
+                    link = links[at]
+                    at = link.next
+                    if link.key != key.key:
+                        continue
+                    strength, relation = key.weight * link.weight, key.relation
+                    if is_phrase or link.is_phrase:
+                        strength *= PHRASE_WEIGHT if relation <= r.MORE_SPECIFIC else 0.0
+                        relation = r.PHRASE
+                    column, row = (link.word, word - start) if direction else (word - start, link.word)
+                    cell = grid[direction, first_column + column, row]
+                    if strength > cell.strength:
+                        cell.strength, cell.relation = strength, relation
+
+
+@register_jitable
+def _join_directions(
+    words: Records, h_start: int, h_end: int, t_start: int, t_end: int, grid: Records, first_column: int
+) -> None:
+    """Adds acronyms, bounds and reversed relations, and credits each word of T with its best cover."""
+    for source in range(t_start, t_end):
+        column = first_column + source - t_start
+        for word in range(h_start, h_end):
+            cell, reverse = grid[_FORWARD, column, word - h_start], grid[_REVERSE, column, word - h_start]
+            ours, theirs = words[word], words[source]
+            if cell.strength < PHRASE_WEIGHT and (
+                (ours.acronym and _helps_spell(words, source, t_start, t_end, ours.acronym))
+                or (theirs.acronym and _helps_spell(words, word, h_start, h_end, theirs.acronym))
+            ):
+                cell.strength = reverse.strength = PHRASE_WEIGHT
+                cell.relation = reverse.relation = r.ACRONYM
+            if not np.isnan(theirs.value - ours.value):
+                _compare_amounts(words, word, source, grid, column, word - h_start)
+            if reverse.relation == r.ANTONYM and reverse.strength > cell.strength:
+                cell.strength, cell.relation = reverse.strength, r.ANTONYM
+            if cell.relation != r.ANTONYM:
+                theirs.credit = max(theirs.credit, reverse.strength, REVERSED_WEIGHT * cell.strength)
+                if REVERSED_WEIGHT * reverse.strength > cell.strength:
+                    cell.strength, cell.relation = REVERSED_WEIGHT * reverse.strength, r.MORE_GENERAL
+
+
+@register_jitable
+def _helps_spell(words: Records, word: int, start: int, end: int, acronym: int) -> bool:
+    """Whether the word is in a run of capitalised words whose initials are the acronym."""
+    for first in range(max(start, word - LONGEST_ACRONYM + 1), word + 1):
+        code = 0
+        for last in range(first, min(end, first + LONGEST_ACRONYM)):
+            is_apart = (
+                words[last].token - words[last - 1].token > 2 or words[last].flags & f.AFTER_PUNCTUATION
+            )
+            if not words[last].initial or (last > first and is_apart):
+                break
+            code = code << LETTER_BITS | words[last].initial
+            if code == acronym and last >= word:
+                return True
+    return False
+
+
+@register_jitable
+def _compare_amounts(words: Records, word: int, source: int, grid: Records, column: int, row: int) -> None:
+    """Matches two numbers by their bounds and units: "over 2 km" by "2,500 metres"."""
+    ours, theirs, cell = words[word], words[source], grid[_FORWARD, column, row]
+    is_convertible = ours.dimension != 0 and ours.dimension == theirs.dimension
+    if not _is_within(theirs.value, theirs.bound, ours.value, ours.bound):
+        if ours.bound:
+            cell.strength = grid[_REVERSE, column, row].strength = 0.0
+        return
+    same_unit = is_convertible or ours.unit == theirs.unit
+    if min(ours.unit, theirs.unit) != NOWHERE:
+        unit = grid[_FORWARD, column + 1, row + 1]
+        same_unit |= unit.strength >= MATCH_CREDIT
+        if is_convertible and unit.relation != r.SAME_WORD:
+            unit.strength = grid[_REVERSE, column + 1, row + 1].strength = r.CLOSE
+            unit.relation = grid[_REVERSE, column + 1, row + 1].relation = r.AMOUNT
+    if same_unit and not cell.strength:
+        cell.strength, cell.relation = r.CLOSE, r.AMOUNT
+
+
+@register_jitable
+def _is_within(value: float, bound: int, limit: float, claimed: int) -> bool:
+    """Whether a number of T with its bound meets what H claims of it: 135 is "more than" 100."""
+    if claimed <= lists.ABOUT:
+        return abs(value - limit) <= (ROUGHLY if claimed else ROUNDING) * abs(limit)
+    is_lower_limit = claimed <= lists.AT_LEAST
+    if bound > lists.ABOUT and (bound <= lists.AT_LEAST) != is_lower_limit:
+        return False
+    if value == limit:
+        return bound != lists.EXACT or claimed == lists.AT_LEAST or claimed == lists.AT_MOST
+    return (value > limit) == is_lower_limit
+
+
+@register_jitable
+def _rate(
+    words: Records,
+    h_start: int,
+    h_end: int,
+    t_start: int,
+    t_end: int,
+    grid: Records,
+    first_column: int,
+    best: Floats,
+    place: int,
+) -> None:
+    """A match's appeal is its strength, raised where the words around it match too."""
+    rows, end_column = h_end - h_start, first_column + t_end - t_start
+    for row in range(rows):
+        best[place, 0, row] = best[place, 1, row] = 0.0
+        for column in range(first_column, end_column):
+            cell = grid[_FORWARD, column, row]
+            cell.appeal = 0.0
+            if cell.strength == 0:
+                continue
+            context = 0.0
+            for near in range(
+                max(column - CONTEXT_COLUMNS, first_column), min(column + CONTEXT_COLUMNS + 1, end_column)
+            ):
+                for near_row in range(max(row - CONTEXT_ROWS, 0), min(row + CONTEXT_ROWS + 1, rows)):
+                    strength = grid[_FORWARD, near, near_row].strength
+                    if strength and near_row != row and near != column:
+                        in_order = 1.0 if (near_row < row) == (near < column) else 0.5
+                        context += in_order * strength / (abs(near_row - row) + abs(near - column))
+            ours, theirs = words[h_start + row], words[t_start + column - first_column]
+            strength = cell.strength * (ANTONYM_APPEAL if cell.relation == r.ANTONYM else 1.0)
+            agrees = (ours.negation < 0) == (theirs.negation < 0) and (ours.hedge < 0) == (theirs.hedge < 0)
+            cell.appeal = strength * (1 + CONTEXT_APPEAL * context) * (1.0 if agrees else _DISAGREEMENT)
+            best[place, 0, row] = max(best[place, 0, row], strength)
+            best[place, 1, row] = max(best[place, 1, row], cell.appeal)
+
+
+@register_jitable
+def _choose_passage(
+    sentences: Records, words: Records, number: int, first: int, width: int, best: Floats
+) -> None:
+    """Takes the sentence that appeals most, then those that match most of what is still unmatched.
+
+    Ties go to the sentence of least weight, so that the order of sentences does not matter.
     """
-    counts = -(-rows.lengths()[1::2] // STRETCH_WORDS)
-    pairs = np.repeat(np.arange(len(counts)), counts)
-    places = np.arange(len(pairs)) - offsets_of(counts)[pairs]
-    t_start, h_start, h_end = (rows.offsets[2 * pairs + side] for side in range(3))
-    t_length = h_start - t_start
-    starts = h_start + places * STRETCH_WORDS
-    ends = np.minimum(starts + STRETCH_WORDS, h_end)
-    widths = np.minimum(np.maximum(WINDOW_WORDS, 4 * t_length // counts[pairs]), t_length)
-    centres = t_length * ((starts + ends) // 2 - h_start) // (h_end - h_start)
-    windows = t_start + np.clip(centres - widths // 2, 0, t_length - widths)
-    return np.stack([windows, windows + widths, starts, ends], axis=1)
+    claim, held = sentences[number], len(best) - 1
+    for row in range(claim.end - claim.start):
+        best[held, 0, row] = 0.0
+    for size in range(min(PASSAGE_SENTENCES, width)):
+        chosen, greatest, lightest = NOWHERE if width > 1 else 0, 0.0, np.inf
+        for place in range(width if width > 1 else 0):
+            gain = 0.0
+            for row in range(claim.end - claim.start):
+                if not size or best[place, 0, row] >= best[held, 0, row] + MATCH_CREDIT:
+                    gain += words[claim.start + row].weight * (best[place, 1, row] - best[held, 0, row])
+            if gain >= greatest and (gain or not size):
+                weight = 0.0
+                for word in range(sentences[first + place].start, sentences[first + place].end):
+                    weight += words[word].weight
+                if gain > greatest or weight < lightest:
+                    chosen, greatest, lightest = place, gain, weight
+        if chosen == NOWHERE:
+            break
+        for row in range(claim.end - claim.start):
+            best[held, 0, row] = max(best[held, 0, row], best[chosen, 0, row])
+        claim.passage[size], claim.passage_size = first + chosen, size + 1
+        claim.passage_marks |= sentences[first + chosen].marks
+        sentences[first + chosen].passage_size = 1
+
+
+@register_jitable
+def _pick_partners(
+    words: Records, number: int, start: int, rows: int, columns: Ints, count: int, grid: Records, best: Floats
+) -> None:
+    """One to one and greedy: the word with the most appealing match chooses first."""
+    for row in range(rows):
+        best[0, 0, row] = 0.0
+        for column in range(count):
+            best[0, 0, row] = max(best[0, 0, row], grid[_FORWARD, column, row].appeal)
+    for _ in range(rows):
+        row = 0
+        for other in range(rows):
+            if best[0, 0, other] > best[0, 0, row]:
+                row = other
+        word, greatest, best[0, 0, row] = words[start + row], 0.0, -1.0
+        for column in range(count):
+            cell, share = grid[_FORWARD, column, row], 1.0
+            if words[columns[column]].taken_by == number and not r.PHRASE <= cell.relation <= r.ACRONYM:
+                share = SHARED_WEIGHT if cell.relation < r.MORE_GENERAL else 0.0
+            if share * cell.appeal > greatest:
+                greatest, word.partner, word.relation = share * cell.appeal, columns[column], cell.relation
+                word.credit = 0.0 if cell.relation == r.ANTONYM else min(share * cell.strength, 1.0)
+        if greatest:
+            words[word.partner].taken_by = number

@@ -51,6 +51,33 @@ RICH_FEATURES = {
     "same_roles": FeatureInfo(
         "Share of H's matched nouns under the same preposition as in T, or under none in both", FOR
     ),
+    "worst_sentence": FeatureInfo("How well T covers the sentence of H that it covers least", FOR),
+    "flipped": FeatureInfo("Share of H's words that are matched, but negated on one side only", AGAINST),
+    "hedged": FeatureInfo("Share of H's words that H asserts and T only hedges (may, plans to, if)", AGAINST),
+    "wrong_number": FeatureInfo("1 if T gives another number, unit or date for the same thing", AGAINST),
+    "wrong_roles": FeatureInfo("1 if two things have exchanged roles, passives allowed for", AGAINST),
+    "personal": FeatureInfo("1 if H speaks of I, we or you, and its passage does not", AGAINST),
+    "absolute": FeatureInfo("1 if H says all, always or only, and its passage does not", AGAINST),
+    "word_gap": FeatureInfo(
+        "Mean of log(1 + other words in T between neighbouring matches)", AGAINST, high=inf
+    ),
+    "verb_gap": FeatureInfo("Share of neighbouring matches with another verb between them in T", AGAINST),
+    "clause_gap": FeatureInfo(
+        "Share of neighbouring matches that lie more clauses apart in T than in H", AGAINST
+    ),
+    "lost_preposition": FeatureInfo("Share of H's words that have a preposition in T and none in H", AGAINST),
+    "new_preposition": FeatureInfo(
+        "Share of H's words that have one preposition in T and another in H", AGAINST
+    ),
+    "similarity": FeatureInfo("Cosine of the summed word vectors of H and of its passage", FOR),
+    "near_h": FeatureInfo("How well T covers H, where a word also earns its best cosine", FOR),
+    "near_t": FeatureInfo("How well H covers its passage, where a word also earns its best cosine", NEITHER),
+    "farthest": FeatureInfo("How far the worst-covered word of H is from any word of its passage", AGAINST),
+    "novelty": FeatureInfo(
+        "Weight of H's words times their squared distance from T's, as log(1 + sum)", AGAINST, high=inf
+    ),
+    "rival": FeatureInfo("Best cosine of an unmatched word of H and one of T, as of cat and dog", AGAINST),
+    "length_h": FeatureInfo("Content words in H, as log(1 + count)", NEITHER, high=inf),
     "length_t": FeatureInfo("Content words in T, as log(1 + count)", NEITHER, high=inf),
 }
 SUMMARIES = ("support", "containment", "clash", "denial")

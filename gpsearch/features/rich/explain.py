@@ -1,11 +1,50 @@
-"""The alignment of one pair, for people to read."""
+"""The alignment of one pair, and where its sides clash, for people to read."""
 
-from gpsearch.features.batch import make_batch
+from dataclasses import dataclass
+
+import numpy as np
+
+from gpsearch.features.batch import Batch, make_batch
 from gpsearch.features.explain import WordMatch
-from gpsearch.features.rich.alignment import NO_PARTNER, align
-from gpsearch.features.rich.relations import Relation
-from gpsearch.features.rich.sides import Words
+from gpsearch.features.ragged import Ints
+from gpsearch.features.rich import clashes as c
+from gpsearch.features.rich import terms
+from gpsearch.features.rich.alignment import align
+from gpsearch.features.rich.relations import RELATION_NAMES
+from gpsearch.features.rich.vectors import add_up_vectors
+from gpsearch.features.rich.words import NOWHERE
 from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings
+
+NEAR = "near"
+NEAR_COSINE = 0.2
+"""Unrelated words rarely reach it, so a lower cosine is not shown."""
+_DECIMALS = 6
+_CLOSING = (",", ".", ";", ":", "!", "?", ")", "'s", "n't")
+
+
+@dataclass(frozen=True)
+class SentenceSupport:
+    sentence: str
+    """A sentence of the hypothesis, as cleaned."""
+    support: float
+    """How well its passage covers it, from 0 to 1. The least of these is `worst_sentence`."""
+    passage: tuple[str, ...]
+    """The sentences of the text that support it best, the best first."""
+
+
+@dataclass(frozen=True)
+class Clash:
+    kind: str
+    """`negation`, `hedge`, `opposite`, `number`, `roles` or `absolute`."""
+    text: str
+    """The words of the text that are involved; empty if there are none."""
+    hypothesis: str
+
+
+@dataclass(frozen=True)
+class Findings:
+    sentences: tuple[SentenceSupport, ...]
+    clashes: tuple[Clash, ...]
 
 
 def aligned_words(
@@ -14,16 +53,109 @@ def aligned_words(
     """One for each content word of the hypothesis, in order; the weight is the credit that the features use.
 
     A word aligned to its `antonym` has the weight 0, and one aligned to a `more general` word has little.
+    A word without a partner shows the word whose vector is `near` its own, if any is, and their cosine.
     """
-    settings.verify_files()
-    words = Words(make_batch([text], [hypothesis], settings))
-    partners, credits, relations = align(words)
-    surfaces = [words.batch.types.forms[index].surface for index in words.types]
-    return [
-        WordMatch(surfaces[word], None, None, 0.0)
-        if partners[word] == NO_PARTNER
-        else WordMatch(
-            surfaces[word], surfaces[partners[word]], Relation(relations[word]).label, float(credits[word])
+    pair = _Pair(text, hypothesis, settings)
+    nearest = add_up_vectors(pair.batch, pair.reading)[1]
+    matches = []
+    for place in pair.h_words:
+        word = pair.words[place]
+        partner, relation, weight = word["partner"], RELATION_NAMES[word["relation"]], word["credit"]
+        if partner == NOWHERE and nearest[place]["cosine"] >= NEAR_COSINE:
+            partner, relation, weight = nearest[place]["word"], NEAR, nearest[place]["cosine"]
+        covered_by = None if partner == NOWHERE else pair.span([partner])
+        matches.append(WordMatch(pair.span([place]), covered_by, relation, round(float(weight), _DECIMALS)))
+    return matches
+
+
+def findings(text: str, hypothesis: str, settings: FeatureSettings = DEFAULT_SETTINGS) -> Findings:
+    """The support for each sentence of the hypothesis, and each clash that a feature counts."""
+    pair = _Pair(text, hypothesis, settings)
+    table = c.find_clashes(pair.reading)
+    supports, clashes = [], []
+    for number in range(*pair.reading.sides[1:]):
+        claim = pair.sentences[number]
+        words = pair.words[claim["start"] : claim["end"]]
+        if len(words):
+            passage = claim["passage"][: claim["passage_size"]]
+            support = round(float(np.average(words["credit"], weights=words["weight"])), _DECIMALS)
+            supports.append(
+                SentenceSupport(pair.sentence(number), support, tuple(map(pair.sentence, passage)))
+            )
+            clashes += [*pair.word_clashes(number, table), *pair.sentence_clashes(number)]
+    return Findings(tuple(supports), tuple(dict.fromkeys(clashes)))
+
+
+class _Pair:
+    """One aligned pair, which can quote its words."""
+
+    def __init__(self, text: str, hypothesis: str, settings: FeatureSettings) -> None:
+        settings.verify_files()
+        self.batch: Batch = make_batch([text], [hypothesis], settings)
+        self.reading = align(self.batch)
+        sides, self.sentences, self.words = self.reading
+        self.h_words = np.flatnonzero(self.words["sentence"] >= sides[1])
+        self._forms = [self.batch.types.forms[term] for term in self.batch.tokens.values]
+        self._terms = terms.terms_of(self.batch)[self.batch.tokens.values]
+
+    def sentence(self, number: int) -> str:
+        return self._quote(*self.sentences["first_token"][number : number + 2])
+
+    def span(self, places: list[int] | Ints, scope: str | None = None) -> str:
+        """From the first of these words to the last, and from the negation or hedge over them if asked."""
+        tokens = self.words["token"][places]
+        if scope:
+            tokens = np.append(tokens, self.words[scope][places])
+        return self._quote(tokens[tokens != NOWHERE].min(), tokens.max() + 1)
+
+    def word_clashes(self, number: int, table: Ints) -> list[Clash]:
+        start, end = self.sentences[["start", "end"]][number]
+        found = []
+        for kind, name in enumerate(c.KINDS):
+            places = start + np.flatnonzero(table[start:end, kind] != NOWHERE)
+            sources = table[places, kind]
+            if kind in (c.OPPOSITE, c.NUMBER):
+                found += [
+                    Clash(name, self._amount(source), self._amount(place))
+                    for place, source in zip(places, sources, strict=True)
+                ]
+            elif len(places):
+                scope = None if kind == c.ROLES else name
+                sources = sources[sources != places]
+                in_text = self.words["sentence"][sources]
+                quotes = [self.span(sources[in_text == one], scope) for one in np.unique(in_text)]
+                found.append(Clash(name, " ... ".join(quotes), self.span(places, scope)))
+        return found
+
+    def sentence_clashes(self, number: int) -> list[Clash]:
+        claim = self.sentences[number]
+        ours, theirs = int(claim["marks"]), int(claim["passage_marks"])
+        passage = claim["passage"][: claim["passage_size"]]
+        marks = {
+            "opposite": c.opposite_particles(ours, theirs),
+            "absolute": ours & ~theirs & (terms.UNIVERSAL | terms.EXCLUSIVE),
+        }
+        return [
+            Clash(kind, self._marked(passage, bits), self._marked([number], bits))
+            for kind, bits in marks.items()
+            if bits
+        ]
+
+    def _amount(self, place: int) -> str:
+        """A word; or a number with its bound and unit."""
+        word = self.words[place]
+        first, last = word["token"], word["token"] + (word["unit"] != NOWHERE)
+        while word["bound"] and not self._terms["bound"][first]:
+            first -= 1
+        return self._quote(first, last + 1)
+
+    def _marked(self, sentences: list[int] | Ints, bits: int) -> str:
+        starts = self.sentences["first_token"]
+        tokens = [token for number in sentences for token in range(starts[number], starts[number + 1])]
+        return ", ".join(self._forms[token].surface for token in tokens if self._terms["marks"][token] & bits)
+
+    def _quote(self, start: int, end: int) -> str:
+        surfaces = [form.surface for form in self._forms[start:end]]
+        return (
+            "".join(word if word in _CLOSING else f" {word}" for word in surfaces).replace("( ", "(").strip()
         )
-        for word in range(words.rows.offsets[1], len(words))
-    ]

@@ -1,28 +1,91 @@
 """All the features that come from the alignment."""
 
+from collections.abc import Callable, Collection
+
 import numpy as np
 
 from gpsearch.features.batch import Batch
 from gpsearch.features.ragged import Floats
-from gpsearch.features.rich.comparison import Comparison
-from gpsearch.features.rich.coverage import Coverage
-from gpsearch.features.rich.order import Links, Roles
-from gpsearch.features.rich.polarity import Polarity
-from gpsearch.features.rich.summaries import clash, containment, denial, support
+from gpsearch.features.rich import summaries
+from gpsearch.features.rich.alignment import align
+from gpsearch.features.rich.clashes import find_clashes
+from gpsearch.features.rich.descriptions import RICH_FEATURES
+from gpsearch.features.rich.terms import Records
+from gpsearch.features.rich.totals import add_up
+from gpsearch.features.rich.vectors import add_up_vectors
+
+MOST_SUBSTITUTIONS = 3
+_TINY = 1e-12
+
+Definitions = dict[str, Callable[[Records], Floats]]
 
 
-def compute(batch: Batch) -> dict[str, Floats]:
-    comparison = Comparison(batch)
-    coverage, polarity = Coverage(comparison), Polarity(comparison)
-    links, roles = Links(comparison), Roles(comparison)
-    features = {
-        "support": support(comparison, polarity, links, roles),
-        "containment": containment(comparison, coverage, polarity, links, roles),
-        "clash": clash(coverage, polarity),
-        "denial": denial(coverage, polarity),
-        **coverage.features(),
-        **polarity.features(),
-        **links.features(),
-        **roles.features(),
-    }
-    return {name: np.asarray(values, np.float64) for name, values in features.items()}
+def _share(totals: Records, part: str, whole: str) -> Floats:
+    """0 where the whole is."""
+    return totals[part] / np.maximum(totals[whole], _TINY)
+
+
+def _closeness(t: Records) -> Floats:
+    return np.where(t["possible_links"], _share(t, "nearness", "possible_links"), t["unmatched"] == 0)
+
+
+def _same_roles(t: Records) -> Floats:
+    return np.where(t["nouns"], _share(t, "same_prepositions", "nouns"), t["unmatched"] == 0)
+
+
+_FROM_TOTALS: Definitions = {
+    "support": summaries.support,
+    "containment": summaries.containment,
+    "clash": summaries.clash,
+    "denial": summaries.denial,
+    "cover_h": lambda t: 1 - _share(t, "missing", "weight"),
+    "cover_t": lambda t: 1 - _share(t, "t_missing", "t_weight"),
+    "cover_exact": lambda t: 1 - _share(t, "inexact", "weight"),
+    "cover_common": lambda t: 1 - _share(t, "common_missing", "common_weight"),
+    "cover_nouns": lambda t: 1 - _share(t, "noun_missing", "noun_weight"),
+    "worst_sentence": lambda t: 1 - t["worst_sentence"],
+    "missing": lambda t: np.log1p(t["missing"]),
+    "worst_miss": lambda t: t["worst_miss"],
+    "new_names": lambda t: np.log1p(t["new_names"]),
+    "new_numbers": lambda t: np.log1p(t["new_numbers"]),
+    "substituted": lambda t: np.minimum(np.minimum(t["unmatched"], t["t_unmatched"]) / MOST_SUBSTITUTIONS, 1),
+    "negated": lambda t: np.sign(t["t_negated"] + t["h_negated"]),
+    "flipped": lambda t: _share(t, "flipped", "words"),
+    "hedged": lambda t: _share(t, "hedged", "words"),
+    "opposite": lambda t: np.sign(t["antonyms"] + t["noun_antonyms"] + t["particles"]),
+    "wrong_number": lambda t: np.sign(t["numbers"]),
+    "wrong_roles": lambda t: np.sign(t["roles"]),
+    "personal": lambda t: np.sign(t["personal"]),
+    "absolute": lambda t: np.sign(t["absolute"]),
+    "closeness": _closeness,
+    "widest_gap": lambda t: np.log1p(t["widest_gap"]),
+    "word_gap": lambda t: _share(t, "word_gaps", "links"),
+    "verb_gap": lambda t: _share(t, "verb_gaps", "links"),
+    "clause_gap": lambda t: _share(t, "clause_gaps", "links"),
+    "swapped": lambda t: np.log1p(t["swapped"]),
+    "same_roles": _same_roles,
+    "lost_preposition": lambda t: _share(t, "dropped", "words"),
+    "new_preposition": lambda t: _share(t, "changed", "words"),
+    "length_t": lambda t: np.log1p(t["t_words"]),
+    "length_h": lambda t: np.log1p(t["words"]),
+}
+_FROM_VECTORS: Definitions = {
+    "similarity": lambda v: v["similarity"],
+    "near_h": lambda v: 1 - _share(v, "distance", "weight"),
+    "near_t": lambda v: 1 - _share(v, "t_distance", "t_weight"),
+    "farthest": lambda v: v["farthest"],
+    "novelty": lambda v: np.log1p(v["novelty"]),
+    "rival": lambda v: v["rival"],
+}
+
+
+def compute(batch: Batch, names: Collection[str] = RICH_FEATURES) -> dict[str, Floats]:
+    """Those of the names that belong to this family. The vectors are loaded only if one needs them."""
+    reading, features = align(batch), {}
+    if wanted := _FROM_TOTALS.keys() & names:
+        totals = add_up(reading, find_clashes(reading))
+        features |= {name: _FROM_TOTALS[name](totals) for name in wanted}
+    if wanted := _FROM_VECTORS.keys() & names:
+        totals = add_up_vectors(batch, reading)[0]
+        features |= {name: _FROM_VECTORS[name](totals) for name in wanted}
+    return features

@@ -4,31 +4,44 @@ from gpsearch.features.text.words import word_set
 
 NEGATIONS = word_set(
     """
-    no not never nobody none nothing neither nor noone nowhere without
+    no not never nobody none nothing neither nor noone nowhere without hardly scarcely
     deny denies denied denying refuse refuses refused refusing fail fails failed failing
-    reject rejects rejected rejecting unable
+    reject rejects rejected rejecting unable incapable untrue false
     """
 )
 HEDGES = word_set(
     """
-    may might could would should if whether unless possibly perhaps probably likely allegedly alleged
-    suspected plan plans planned planning expected hope hopes hoped want wants wanted try tries tried trying
-    propose proposes proposed intend intends intended seek seeks seeking considering believed
-    claim claims claimed threatened urged asked
+    may might could would should if whether unless possibly perhaps maybe probably likely unlikely possible
+    allegedly alleged reportedly supposedly rumoured rumored suspected accused
+    plan plans planned planning expected expects hope hopes hoped hoping want wants wanted
+    try tries tried trying attempt attempts attempted aims propose proposes proposed intend intends intended
+    seek seeks seeking considering considers believed believes doubt doubts predicts predicted
+    claim claims claimed threatened threatens promised promises urged asked
     """
 )
-SCOPE_ENDS = word_set(", ; : but only")
-"""A negation or hedge reaches no further than these. "Not only" denies nothing."""
+BREAKS = word_set(", ; : ( ) but")
+"""A negation or hedge reaches no further than these."""
+CONJUNCTIONS = word_set("and or")
+RELATIVES = word_set("that which who")
+CLAUSE_OPENERS = RELATIVES | word_set(
+    "while when after before but and because where as if although though whereas"
+)
+PREPOSITIONS = tuple(
+    """
+    by of than to with near beside about above across after against along among around as at before behind below
+    beneath between beyond despite during for from in inside into off on onto outside over since through
+    toward towards under until upon within without
+    """.split()  # noqa: SIM905
+)
+"""A preposition's number is its place here, counted from 1."""
+NO_PREPOSITION, BY, OF, THAN, TO, WITH, NEAR, BESIDE = range(8)
 
-CLAUSE_OPENERS = word_set("that which who while when after before but and because where as if")
-PREPOSITIONS = word_set(
-    """
-    about above across after against along among around as at before behind below beneath beside between
-    beyond by despite during for from in inside into near of off on onto outside over since through to
-    toward towards under until upon with within without
-    """
+FORMS_OF_BE = word_set("am is are was were be been being 're 'm")
+AUXILIARIES = FORMS_OF_BE | word_set(
+    "has have had do does did will would shall should can could may might must"
 )
-FORMS_OF_BE = word_set("am is are was were be been being")
+DETERMINERS = word_set("a an the this these those some any each every no my our your his her its their")
+PRONOUNS = word_set("i we you he she it they there")
 
 OPPOSITE_PARTICLES = tuple(
     (word_set(first), word_set(second))
@@ -42,8 +55,16 @@ OPPOSITE_PARTICLES = tuple(
         ("front", "behind"),
         ("near", "far"),
         ("toward towards", "away"),
+        ("more most", "less least fewer fewest"),
+        ("many", "few"),
     )
 )
+PERSONAL = word_set("i me my mine myself we our ours you your yours yourself")
+UNIVERSALS = word_set("all every everyone everybody everything always entire entirely completely")
+EXCLUSIVES = word_set("only solely exclusively alone sole")
+MALE = word_set("he him his himself")
+FEMALE = word_set("she her hers herself")
+CAUSAL = word_set("because so to for")
 
 LIGHT_WORDS = word_set(
     """
@@ -54,3 +75,31 @@ LIGHT_WORDS = word_set(
     """
 )
 """A hypothesis uses these to state what a text leaves implicit: "is located in", "is wearing"."""
+
+SYMMETRIC_WORDS = word_set(
+    """
+    meet meets met meeting marry marries married wed divorced dated dating border borders bordered bordering
+    equal equals resemble resembles resembled similar different next close adjacent related opposite
+    merge merges merged tied drew friend partner neighbour neighbor sibling cousin colleague rival
+    say says said
+    """
+)
+"""What stands before and after these can change places."""
+
+EXACT, ABOUT, MORE_THAN, AT_LEAST, LESS_THAN, AT_MOST = range(6)
+BOUNDS = {
+    word: bound
+    for bound, words in {
+        ABOUT: "about around approximately roughly nearly almost circa",
+        MORE_THAN: "over above exceeds exceeded exceeding",
+        -MORE_THAN: "more greater higher larger longer older excess",
+        AT_LEAST: "least",
+        -AT_LEAST: "minimum upwards",
+        LESS_THAN: "under below",
+        -LESS_THAN: "less fewer lower smaller shorter younger",
+        AT_MOST: "most",
+        -AT_MOST: "maximum up",
+    }.items()
+    for word in words.split()
+}
+"""What a word says of the next number. It is negative where a preposition comes between: "more than"."""

@@ -1,0 +1,47 @@
+"""WordLlama's vectors of word pieces, read from its package's folder.
+
+Importing the package would be slow, and its loader may reach for the network.
+"""
+
+from functools import lru_cache
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+PIECES, DIMENSIONS = 32_000, 256
+_MATRIX = "weights/l2_supercat_256.safetensors"
+_TOKENIZER = "tokenizers/l2_supercat_tokenizer_config.json"
+_HEADER_SIZE_BYTES = 8
+_SAMPLED_ROWS = 128
+
+
+def _path(name: str) -> Path:
+    package: Any = find_spec("wordllama")
+    return Path(package.origin).parent / name
+
+
+@lru_cache(maxsize=1)
+def piece_vectors() -> NDArray[np.uint16]:
+    """A row of half-precision floats for each piece, as their bits, mapped from the safetensors file."""
+    data = np.asarray(np.memmap(_path(_MATRIX), np.uint8, "r"))
+    start = _HEADER_SIZE_BYTES + int.from_bytes(data[:_HEADER_SIZE_BYTES], "little")
+    return data[start:].view("<u2").reshape(PIECES, DIMENSIONS)
+
+
+@lru_cache(maxsize=1)
+def tokenizer() -> Any:
+    from tokenizers import Tokenizer
+
+    return Tokenizer.from_file(str(_path(_TOKENIZER)))
+
+
+@lru_cache(maxsize=1)
+def vector_digest() -> str:
+    """Tells one release of the data from another. It reads evenly spaced rows, since training moves all."""
+    digest = sha256(piece_vectors()[:: PIECES // _SAMPLED_ROWS].tobytes())
+    digest.update(_path(_TOKENIZER).read_bytes())
+    return digest.hexdigest()[:16]
