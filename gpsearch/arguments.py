@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, wraps
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, ParamSpec, Protocol, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from gpsearch.errors import InputError
 
@@ -49,8 +49,14 @@ def check_fields(instance: Any) -> None:
 
 @cache
 def _hints(owner: Any) -> dict[str, tuple[Any, ...]]:
-    """The types that each parameter or field may have."""
-    return {name: _alternatives(hint) for name, hint in get_type_hints(owner).items()}
+    """The types that each parameter or field may have, but for those that take anything."""
+    hints = {name: _alternatives(hint) for name, hint in get_type_hints(owner).items()}
+    return {name: kinds for name, kinds in hints.items() if not any(map(_takes_anything, kinds))}
+
+
+def _takes_anything(kind: Any) -> bool:
+    """A protocol is left to the code that uses the value, which can say more about a wrong one."""
+    return kind is Any or Protocol in getattr(kind, "__bases__", ())
 
 
 def _alternatives(hint: Any) -> tuple[Any, ...]:
@@ -58,8 +64,8 @@ def _alternatives(hint: Any) -> tuple[Any, ...]:
 
 
 def _checked(name: str, value: Any, hints: dict[str, tuple[Any, ...]]) -> Any:
-    kinds = hints.get(name, (Any,))
-    if type(value) in kinds:
+    kinds = hints.get(name)
+    if kinds is None or type(value) in kinds:
         return value
     value = _plain(value, kinds)
     if not any(_is_a(value, kind) for kind in kinds):
@@ -79,8 +85,8 @@ def _plain(value: Any, kinds: tuple[Any, ...]) -> Any:
 
 def _is_a(value: Any, kind: Any) -> bool:
     base = get_origin(kind) or kind
-    if base is Any or not isinstance(base, type) or _is_protocol(base):
-        return True  # Whatever takes the value judges it, and can say more.
+    if _takes_anything(base) or not isinstance(base, type):
+        return True
     if base in (Sequence, Iterable):
         if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
             return False
@@ -90,10 +96,6 @@ def _is_a(value: Any, kind: Any) -> bool:
     if base in (int, float):
         return isinstance(value, base | int) and not isinstance(value, bool)
     return isinstance(value, base)
-
-
-def _is_protocol(kind: type) -> bool:
-    return any(base.__name__ == "Protocol" for base in kind.__bases__)
 
 
 def _in_words(kind: Any) -> str:
