@@ -6,6 +6,7 @@ from string import ascii_letters, digits
 from gpsearch.features.text import markup
 from gpsearch.features.text.casing import restore_case
 from gpsearch.features.text.characters import plain_characters
+from gpsearch.features.text.chat import without_chat
 from gpsearch.features.text.lines import join_lines
 
 _PLAIN = f"{ascii_letters}{digits} .,;:!?'\"()$%-".encode()
@@ -31,8 +32,8 @@ _CLUES = re.compile(r"[-.' ](?:(?<= )(?:[,.']|n't)|(?<=[Bb]-)|(?<=www\.)|(?<=[Nn
 
 
 def clean_pair(text: str, hypothesis: str) -> tuple[str, str]:
-    """Both sides as `clean_text` leaves them, with the usual capitals."""
-    return restore_case(clean_text(text), clean_text(hypothesis))
+    """Both sides as `clean_text` leaves them, without chatty openers and with the usual capitals."""
+    return restore_case(without_chat(clean_text(text)), without_chat(clean_text(hypothesis)))
 
 
 def clean_text(text: str) -> str:
