@@ -92,7 +92,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        resolve_names(self.features)
+        resolve_names(self.features, settings=self.settings)
         return self
 
     def transform(self, X: Any) -> FeatureArray:
@@ -100,10 +100,10 @@ class PairFeatures(TransformerMixin, BaseEstimator):
         with joblib_jobs(self.n_jobs) as jobs:
             dataset = Dataset(source, settings=self.settings, jobs=jobs, features=self.features)
             dataset.pairs("PairFeatures")
-            return FeatureArray.of(dataset.table(resolve_names(self.features)))
+            return FeatureArray.of(dataset.table(resolve_names(self.features, settings=self.settings)))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
-        return np.array(resolve_names(self.features), dtype=object)
+        return np.array(resolve_names(self.features, settings=self.settings), dtype=object)
 
     def _two_columns(self, X: Any) -> dict[str, Any]:
         if hasattr(X, "columns"):

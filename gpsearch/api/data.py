@@ -17,14 +17,16 @@ from gpsearch.errors import InputError
 from gpsearch.features.catalogue import FEATURES, feature_info
 from gpsearch.features.hashes import hash_pairs
 from gpsearch.features.info import FeatureInfo
+from gpsearch.features.nli.model import MODEL_FEATURES, Model
 from gpsearch.features.selection import Selection as Selection
-from gpsearch.features.selection import functions_in, require_known, resolve_names
+from gpsearch.features.selection import functions_in, known_names, require_known, resolve_names
 from gpsearch.features.settings import (
     DEFAULT_SETTINGS,
     FeatureSettings,
     note_changed_definitions,
     require_same_settings,
     same_settings,
+    without_model,
 )
 from gpsearch.features.store import current_store
 from gpsearch.labels import fold_to_two_way, ways_of
@@ -83,8 +85,12 @@ class Dataset:
         self.data = read(source, options)
         self.settings = settings
         self.jobs = jobs
-        if settings is not None:
-            self._require_settings(settings.to_json(), "the options given")
+        if settings is not None and isinstance(self.data, Table):
+            self._require_settings(self.data, settings.to_json(), "the options given")
+            if settings.model_features and not set(settings.model_features) & set(self.data.names):
+                raise InputError(
+                    f"{self.data.source} is a feature table, and `model` needs the pairs themselves."
+                )
 
     def pairs(self, purpose: str) -> Pairs:
         if isinstance(self.data, Table):
@@ -94,17 +100,28 @@ class Dataset:
         return self.data
 
     def offers(self, names: Sequence[str]) -> bool:
-        return set(names) <= set(self._known_names())
+        """Pairs offer a model's features too: a rule that uses them names the model."""
+        neural = MODEL_FEATURES if isinstance(self.data, Pairs) else ()
+        return set(names) <= {*known_names(self.data, self.settings, self.functions), *neural}
 
     def select(self, selection: Selection) -> tuple[str, ...]:
         """The names that a selection means for this data."""
-        if isinstance(self.data, Table):
-            return resolve_names(selection, self.data, source=self.data.source)
-        return resolve_names(selection, columns=self.data.columns, source=self.data.source)
+        names = resolve_names(selection, self.data, self.settings)
+        if (added := self.settings.model_features if self.settings else ()) and set(added).isdisjoint(names):
+            log.warning(f"The model is not used: add {','.join(added)} to `features`.")
+        return names
 
     def info(self, names: Sequence[str]) -> dict[str, FeatureInfo]:
         """What each of these features declares. A user's own columns declare nothing, and are left out."""
-        known = feature_info(names, self.data.settings if isinstance(self.data, Table) else {})
+        if isinstance(self.data, Table):
+            known = feature_info(names, self.data.settings)
+        else:
+            computed = self.settings.model_features if self.settings else ()
+            known = FEATURES | {
+                name: info
+                for name, info in MODEL_FEATURES.items()
+                if name in computed or name not in self.data.columns
+            }
         known |= {name: feature.info for name, feature in self.functions.items()}
         return {name: known[name] for name in names if name in known}
 
@@ -112,9 +129,9 @@ class Dataset:
         self, names: Sequence[str], recorded: Mapping[str, Any] | None = None, owner: str = ""
     ) -> Table:
         """These features alone, under the settings that `owner` has `recorded`, if any."""
-        self._require(names, recorded, owner)
+        settings = self._checked_settings(names, recorded, owner)
         if isinstance(self.data, Pairs):
-            return self._compute(self.data, names, self.settings_for(recorded, owner))
+            return self._compute(self.data, names, settings)
         return self.data if self.data.names == names else self.data.with_features(names)
 
     def tables_for(self, rules: Sequence[Rule], by: str | None = None) -> list[Table]:
@@ -122,15 +139,21 @@ class Dataset:
 
         Where a breakdown is `by` one of our features, the first table has that too.
         """
-        for rule in rules:
-            self.require(rule)
+        used = list(map(features_of, rules))
+        chosen = [
+            self._checked_settings(names, rule.settings, f"the rule {rule.name}")
+            for rule, names in zip(rules, used, strict=True)
+        ]
         if isinstance(self.data, Table):
             return [self.data] * len(rules)
-        chosen = [self.settings_for(rule.settings, f"the rule {rule.name}") for rule in rules]
         needed: dict[FeatureSettings, dict[str, None]] = {settings: {} for settings in chosen}
-        for rule, settings in zip(rules, chosen, strict=True):
-            needed[settings] |= dict.fromkeys(features_of(rule))
-        if by in FEATURES and by not in self.data.columns:
+        for names, settings in zip(used, chosen, strict=True):
+            needed[settings] |= dict.fromkeys(names)
+        if (
+            by
+            and by in (*FEATURES, *chosen[0].model_features, *self.functions)
+            and by not in self.data.columns
+        ):
             needed[chosen[0]][by] = None
         tables = {
             settings: self._compute(self.data, list(names), settings) for settings, names in needed.items()
@@ -139,7 +162,7 @@ class Dataset:
 
     def require(self, rule: Rule) -> None:
         """Refuses a rule that cannot run on this data. It computes nothing."""
-        self._require(features_of(rule), rule.settings, f"the rule {rule.name}")
+        self._checked_settings(features_of(rule), rule.settings, f"the rule {rule.name}")
 
     def take(self, rows: NDArray[np.intp]) -> Self:
         """The rows at these positions."""
@@ -161,28 +184,47 @@ class Dataset:
         if recorded is None:
             return self.settings or DEFAULT_SETTINGS
         settings = FeatureSettings.from_json(recorded)
-        if self.settings is not None and same_settings(recorded, self.settings.to_json()):
-            settings = self.settings  # They may say where a file has moved to.
-        elif self.settings is not None:
-            log.warning("The feature settings given do not apply to %s, which has its own.", owner)
+        if self.settings is not None:
+            settings = settings.located_by(self.settings)
+            if not same_settings(recorded, self.settings.to_json()):
+                log.warning("The feature settings given do not apply to %s, which has its own.", owner)
         note_changed_definitions(recorded, owner, settings.to_json(), self.data.source)
         return settings
 
+    def _checked_settings(
+        self, names: Sequence[str], recorded: Mapping[str, Any] | None, owner: str
+    ) -> FeatureSettings:
+        """Refuses features that this data cannot give, and returns the settings to compute them with."""
+        if isinstance(self.data, Pairs):
+            settings = self.settings_for(recorded, owner)
+            require_known(names, known_names(self.data, settings, self.functions), self.data)
+            return settings
+        require_known(names, self.data.names, self.data)
+        if recorded is not None:
+            uses_model = not MODEL_FEATURES.keys().isdisjoint(names)
+            self._require_settings(self.data, recorded if uses_model else without_model(recorded), owner)
+            if self.data.settings is not None:
+                note_changed_definitions(recorded, owner, self.data.settings, self.data.source)
+        return DEFAULT_SETTINGS
+
+    @staticmethod
+    def _require_settings(table: Table, wanted: Mapping[str, Any], owner: str) -> None:
+        if table.settings is None:
+            log.warning("%s has no settings file, so it cannot be checked against %s.", table.source, owner)
+        else:
+            require_same_settings(table.settings, wanted, table.source, owner)
+
     def _compute(self, pairs: Pairs, names: Sequence[str], settings: FeatureSettings) -> Table:
-        ours = [name for name in names if name in FEATURES]
-        if hidden := [
-            name for name in names if name in pairs.columns and (name in FEATURES or name in self.functions)
-        ]:
+        """The user's own features come first, so that a fault in one shows before any long work."""
+        ours = [name for name in names if name in FEATURES or name in settings.model_features]
+        if hidden := [name for name in names if name in pairs.columns and name in (*ours, *self.functions)]:
             log.warning(
                 f"{pairs.source} has a column named as a feature, so that is computed instead: "
                 f"{', '.join(hidden)}. Rename the column to use your own numbers."
             )
-        own = {name: self._own_column(pairs, name) for name in names if name not in FEATURES}
+        own = {name: self._own_column(pairs, name) for name in names if name not in ours}
         table = self._stored_or_computed(pairs, ours, settings) if ours else _without_features(pairs)
-        if not own:
-            return table
-        values = np.column_stack([table.values, *own.values()])
-        return replace(table, names=(*ours, *own), values=values).with_features(names)
+        return _with_columns(table, own, names)
 
     def _own_column(self, pairs: Pairs, name: str) -> NDArray[np.float64]:
         if name in self.functions:
@@ -203,29 +245,17 @@ class Dataset:
         announce_compilation()
         if len(pairs) >= _PAIRS_WORTH_MENTIONING:
             log.info(f"Computing {len(names)} features of {len(pairs):,} pairs.")
-        return compute_table(pairs, names, settings, self.jobs)
-
-    def _known_names(self) -> Sequence[str]:
-        if isinstance(self.data, Table):
-            return self.data.names
-        return [*FEATURES, *self.functions, *self.data.columns]
-
-    def _require(self, names: Sequence[str], recorded: Mapping[str, Any] | None, owner: str) -> None:
-        require_known(names, self._known_names(), self.data.source, isinstance(self.data, Table))
-        if recorded is not None:
-            self._require_settings(recorded, owner)
-            if isinstance(self.data, Table) and self.data.settings is not None:
-                note_changed_definitions(recorded, owner, self.data.settings, self.data.source)
-
-    def _require_settings(self, wanted: Mapping[str, Any], owner: str) -> None:
-        if isinstance(self.data, Pairs):
-            return
-        if self.data.settings is None:
-            log.warning(
-                "%s has no settings file, so it cannot be checked against %s.", self.data.source, owner
-            )
+        if built_in := [name for name in names if name in FEATURES]:
+            table = compute_table(pairs, built_in, settings, self.jobs)
         else:
-            require_same_settings(self.data.settings, wanted, self.data.source, owner)
+            table = replace(_without_features(pairs), settings=settings.to_json())
+        if len(built_in) == len(names) or not isinstance(settings.model, Model):
+            return table
+        from gpsearch.features.nli.columns import model_columns
+
+        return _with_columns(
+            table, model_columns(pairs, settings.model, settings.model_precision, self.jobs), names
+        )
 
 
 def joined_table(parts: Sequence[Dataset], selection: Selection) -> Table:
@@ -249,6 +279,13 @@ def labelled(table: Table, ways: int | None = None) -> Table:
     if ways == 3 and ways_of(kept.labels) == 2:
         raise InputError(f"`ways=3` needs three-way labels, and those of {table.source} are two-way.")
     return replace(kept, labels=fold_to_two_way(kept.labels)) if ways == 2 else kept
+
+
+def _with_columns(table: Table, columns: Mapping[str, NDArray[np.float64]], order: Sequence[str]) -> Table:
+    if not columns:
+        return table
+    values = np.column_stack([table.values, *columns.values()])
+    return replace(table, names=(*table.names, *columns), values=values).with_features(order)
 
 
 def _without_features(pairs: Pairs) -> Table:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from gpsearch.api.data import Dataset, Selection, Source
 from gpsearch.api.outputs import prepare_output
+from gpsearch.arguments import checked
 from gpsearch.features.catalogue import ALL, DESCRIPTIONS
 from gpsearch.features.settings import FeatureSettings
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
@@ -12,6 +13,7 @@ from gpsearch.sources.tables import write_table
 from gpsearch.table import Table
 
 
+@checked
 def compute_features(
     pairs: Source,
     output: str | Path | None = None,

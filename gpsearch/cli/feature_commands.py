@@ -7,8 +7,10 @@ from gpsearch.cli import options
 from gpsearch.cli.console import say
 from gpsearch.cli.parsing import Parser
 from gpsearch.errors import InputError
-from gpsearch.features.catalogue import ALL, FEATURES, GROUPS, PLAIN
+from gpsearch.features.catalogue import ALL, FEATURES
 from gpsearch.features.info import DIRECTIONS
+from gpsearch.features.nli.model import MODEL_FEATURES
+from gpsearch.features.rich.descriptions import SUMMARIES
 
 
 def add_commands(parser: Parser) -> None:
@@ -51,13 +53,14 @@ def _feature_list() -> str:
 
     words = {direction: word for word, direction in DIRECTIONS.items()}
     rows = [
-        [name + "*" * (name not in GROUPS[PLAIN]), words[info.direction], info.description]
-        for name, info in FEATURES.items()
+        [name + "*" * (name in SUMMARIES), words[info.direction], info.description]
+        for name, info in (FEATURES | MODEL_FEATURES).items()
     ]
     return (
         f"{table_text(['Feature', 'Direction', 'Meaning'], rows, 3)}\n\n"
         "Direction: whether more of it speaks for entailment, against it, or neither.\n"
-        "* A summary of several kinds of evidence, which 'all' includes and 'plain' leaves out."
+        "* A summary of several kinds of evidence, which 'all' includes and 'plain' leaves out.\n"
+        "The features that start with nli_ need --model."
     )
 
 

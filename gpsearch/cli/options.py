@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 import gpsearch
 from gpsearch.cli.parsing import Parser
 from gpsearch.features.catalogue import PLAIN
+from gpsearch.features.nli.model import PRECISIONS, SUGGESTED
 from gpsearch.features.settings import DEFAULT_SETTINGS, TAGGERS, FeatureSettings, WordWeights
 from gpsearch.pairs.options import ReadOptions, parse_labels
 from gpsearch.parallel.workers import ALL_CORES
@@ -36,6 +37,8 @@ def add_data_options(parser: Parser) -> None:
     add("--wordnet", metavar="FILE", help="from compile-wordnet, or none (default: WordNet 3.0)")
     add("--word-weights", dest="weights", metavar="NAME=W,...", help=f"default: {weights}")
     add("--frequencies", metavar="FILE", help="a plain-text corpus (default: wordfreq's counts)")
+    add("--model", metavar="NAME_OR_FOLDER", help=f"add an NLI model's columns; try {SUGGESTED}")
+    add("--model-precision", help=f"{', '.join(PRECISIONS)} (default: {DEFAULT_SETTINGS.model_precision})")
 
 
 def add_reading_options(parser: Parser) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from gpsearch.features.info import AGAINST, FOR, NEITHER, FeatureInfo
+from gpsearch.features.nli.model import MODEL_FEATURES
 from gpsearch.features.rich.descriptions import RICH_FEATURES, SUMMARIES
 
 
@@ -66,4 +67,7 @@ GROUPS = {
 
 def feature_info(names: Sequence[str], recorded: Mapping[str, Any] | None) -> dict[str, FeatureInfo]:
     """What is known of a table's columns. Without `recorded` settings, all are the user's own."""
-    return {} if recorded is None else {name: FEATURES[name] for name in names if name in FEATURES}
+    if recorded is None:
+        return {}
+    known = FEATURES | MODEL_FEATURES if "model" in recorded else FEATURES
+    return {name: known[name] for name in names if name in known}

@@ -5,7 +5,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from gpsearch.errors import InputError, suggestion
 from gpsearch.features.catalogue import ALL, FEATURES, GROUPS, PLAIN
 from gpsearch.features.functions import Feature, PairFunction
+from gpsearch.features.nli.model import MODEL_FEATURES
 from gpsearch.features.rich.descriptions import SUMMARIES
+from gpsearch.features.settings import FeatureSettings
+from gpsearch.pairs import Pairs
 from gpsearch.table import Table
 
 Selection = str | PairFunction | Sequence[str | PairFunction]
@@ -13,14 +16,17 @@ Selection = str | PairFunction | Sequence[str | PairFunction]
 
 
 def resolve_names(
-    selection: Selection, table: Table | None = None, *, columns: Collection[str] = (), source: str = ""
+    selection: Selection,
+    data: Pairs | Table | None = None,
+    settings: FeatureSettings | None = None,
 ) -> tuple[str, ...]:
-    """The features meant, in order and each once: those of a `table`, or else those of pairs.
+    """The features meant, in order and each once.
 
-    Of pairs, the groups hold only built-in features, but a file's own `columns` may be named.
+    Of pairs, the groups hold the built-in features and those of the model in `settings`; a file's own columns
+    must be named. Of a table, `all` is every column.
     """
-    groups = GROUPS if table is None else _groups_of(table)
-    known = [*FEATURES, *columns, *functions_in(selection)] if table is None else table.names
+    groups = _groups_of(data, settings)
+    known = known_names(data, settings, functions_in(selection))
     chosen: dict[str, None] = {}
     for item in _items(selection):
         name = item.name if isinstance(item, Feature) else item
@@ -30,7 +36,7 @@ def resolve_names(
             raise InputError(f"Say what to leave '{name}' out of, as in '{PLAIN},-{name}'.")
         members = groups.get(name, [name])
         if not (is_removal and name in groups):
-            require_known(members, known, source, table is not None)
+            require_known(members, known, data)
         if is_removal:
             chosen = {kept: None for kept in chosen if kept not in members}
         else:
@@ -47,7 +53,7 @@ def functions_in(selection: Selection) -> dict[str, Feature]:
     functions: dict[str, Feature] = {}
     for feature in (item for item in _items(selection) if isinstance(item, Feature)):
         is_taken = functions.setdefault(feature.name, feature).function != feature.function
-        if is_taken or feature.name in FEATURES or feature.name in GROUPS:
+        if is_taken or any(feature.name in taken for taken in (FEATURES, MODEL_FEATURES, GROUPS)):
             raise InputError(
                 f"There is already a feature or group called '{feature.name}'. Give the function another "
                 "name, as in Feature(function, name='my_feature')."
@@ -55,21 +61,36 @@ def functions_in(selection: Selection) -> dict[str, Feature]:
     return functions
 
 
-def require_known(names: Iterable[str], known: Collection[str], source: str, is_table: bool) -> None:
+def known_names(
+    data: Pairs | Table | None, settings: FeatureSettings | None, functions: Iterable[str]
+) -> Sequence[str]:
+    if isinstance(data, Table):
+        return data.names
+    return [
+        *FEATURES,
+        *(settings.model_features if settings else ()),
+        *functions,
+        *(data.columns if data is not None else ()),
+    ]
+
+
+def require_known(names: Iterable[str], known: Collection[str], data: Pairs | Table | None) -> None:
     for name in (name for name in names if name not in known):
         hint = suggestion(name, [*known, *GROUPS])
-        if is_table:
-            if name in FEATURES:
+        if isinstance(data, Table):
+            if name in FEATURES or name in MODEL_FEATURES or not hint:
                 hint = " Give the pairs instead, or make the table with that feature."
-            raise InputError(f"{source or 'The table'} has no feature '{name}'.{hint}")
+            raise InputError(f"{data.source} has no feature '{name}'.{hint}")
+        if name in MODEL_FEATURES:
+            raise InputError(f"'{name}' needs an NLI model that has that label. Name one with `model`.")
         fault = (
-            f"'{name}' is neither a feature nor a column of {source}."
-            if source
-            else f"There is no feature '{name}'."
+            f"There is no feature '{name}'."
+            if data is None
+            else f"'{name}' is neither a feature nor a column of {data.source}."
         )
         raise InputError(
-            f"{fault}{hint} 'gpsearch features --list' shows the features. If it is a Python function, pass "
-            f"it in Python as features=[{name}]."
+            f"{fault}{hint} 'gpsearch features --list' shows the features. If it is a function of yours, "
+            f"pass it in Python: features=[{name}]."
         )
 
 
@@ -80,7 +101,10 @@ def _items(selection: Selection) -> list[str | Feature]:
     return [item if isinstance(item, str | Feature) else Feature(item) for item in items]
 
 
-def _groups_of(table: Table) -> Mapping[str, Sequence[str]]:
-    """`plain` drops the summaries only from a table that gpsearch made, and that has something else."""
-    plain = [name for name in table.names if table.settings is None or name not in SUMMARIES]
-    return {**GROUPS, ALL: table.names, PLAIN: plain or table.names}
+def _groups_of(data: Pairs | Table | None, settings: FeatureSettings | None) -> Mapping[str, Sequence[str]]:
+    if isinstance(data, Table):
+        # Only in a table that gpsearch made are these names the summaries.
+        plain = [name for name in data.names if data.settings is None or name not in SUMMARIES]
+        return {**GROUPS, ALL: data.names, PLAIN: plain or data.names}
+    added = settings.model_features if settings else ()
+    return GROUPS | {group: GROUPS[group] + added for group in (ALL, PLAIN)}

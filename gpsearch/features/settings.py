@@ -4,11 +4,14 @@ import hashlib
 import logging
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
+from gpsearch.arguments import check_fields
 from gpsearch.errors import InputError, suggestion
+from gpsearch.features.digests import data_digests
+from gpsearch.features.nli.model import PRECISIONS, Model
 
 FEATURE_VERSION = 2
 """Raised whenever an existing feature would give another value for some pair."""
@@ -22,6 +25,7 @@ WORDFREQ = "wordfreq"
 
 _PROVENANCE = ("version", "data")
 """The recorded entries that nobody chooses: they follow from what is installed."""
+_MODEL_OPTIONS = ("model", "model_precision")
 _noted: deque[tuple[Mapping[str, Any], str]] = deque(maxlen=64)
 """The last settings that got a note, so that a loaded rule gets it once however often it is used."""
 _BUILT_IN_SOURCES = {"wordnet": (PACKAGED, NONE), "frequencies": (WORDFREQ,)}
@@ -97,8 +101,13 @@ class FeatureSettings:
     weights: WordWeights = field(default_factory=WordWeights)
     frequencies: str | Path | UserFile = WORDFREQ
     """`wordfreq`, or the path of a corpus in plain UTF-8 text."""
+    model: str | Path | Model | None = None
+    """An NLI classifier: a folder, or `NAME` or `NAME@REVISION` on the Hugging Face Hub."""
+    model_precision: str = PRECISIONS[0]
+    """`float32`, `bfloat16` or `float16`."""
 
     def __post_init__(self) -> None:
+        check_fields(self)
         if self.tagger not in TAGGERS:
             hint = suggestion(str(self.tagger), TAGGERS)
             raise InputError(f"'{self.tagger}' is not a tagger ({', '.join(TAGGERS)}).{hint}")
@@ -106,6 +115,28 @@ class FeatureSettings:
             source = getattr(self, name)
             if source not in built_in and not isinstance(source, UserFile):
                 object.__setattr__(self, name, UserFile.at(source))
+        if self.model_precision not in PRECISIONS:
+            raise InputError(
+                f"`model_precision` must be one of {', '.join(PRECISIONS)}, not {self.model_precision!r}."
+            )
+        if self.model is None and self.model_precision != PRECISIONS[0]:
+            raise InputError("`model_precision` needs `model`.")
+        if self.model is not None and not isinstance(self.model, Model):
+            object.__setattr__(self, "model", Model.at(self.model))
+
+    @property
+    def model_features(self) -> tuple[str, ...]:
+        return self.model.features if isinstance(self.model, Model) else ()
+
+    def located_by(self, given: "FeatureSettings") -> Self:
+        """These settings, with each file or model taken from where `given` has the same content."""
+        moved: dict[str, Any] = {
+            name: theirs
+            for name in (*_BUILT_IN_SOURCES, "model")
+            if isinstance(theirs := getattr(given, name), UserFile | Model)
+            and theirs.sha256 == getattr(getattr(self, name), "sha256", None)
+        }
+        return replace(self, **moved)
 
     def verify_files(self) -> None:
         for source in (self.wordnet, self.frequencies):
@@ -113,14 +144,28 @@ class FeatureSettings:
                 source.verified_path()
 
     def to_json(self) -> dict[str, Any]:
-        return {"version": FEATURE_VERSION, **asdict(self)}
+        data: dict[str, Any] = {"version": FEATURE_VERSION, "tagger": self.tagger}
+        for name in ("wordnet", "weights", "frequencies"):
+            value = getattr(self, name)
+            data[name] = value if isinstance(value, str) else dict(vars(value))
+        if isinstance(self.model, Model):
+            data["model"] = {**vars(self.model), "features": list(self.model.features)}
+            data["model_precision"] = self.model_precision
+        return data | {"data": dict(data_digests())}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        """Opens no file: a user's files are checked when features are computed."""
+        """Opens no file: a user's files and model are checked when features are computed."""
         try:
             _refuse_newer_version(data["version"])
-            sources = {name: _source_from_json(name, data[name]) for name in _BUILT_IN_SOURCES}
+            sources: dict[str, Any] = {
+                name: _source_from_json(name, data[name]) for name in _BUILT_IN_SOURCES
+            }
+            if "model" in data:
+                sources |= {
+                    "model": Model.from_json(data["model"]),
+                    "model_precision": data["model_precision"],
+                }
             return cls(tagger=data["tagger"], weights=WordWeights(**data["weights"]), **sources)
         except (KeyError, TypeError) as error:
             raise InputError(
@@ -152,21 +197,39 @@ def note_changed_definitions(
 ) -> None:
     """Say in one line if the features `used` for `source` are not quite those that `owner` was made with."""
     then, now = recorded.get("version"), used.get("version")
-    if then == now:
+    if then != now:
+        for version in (then, now):
+            _refuse_newer_version(version)
+        note = (
+            f"The features are version {then} in {owner} and version {now} for {source}, "
+            "so some values differ."
+        )
+    elif changed := _changed_data(recorded.get("data"), used.get("data")):
+        note = (
+            f"Another release of the {' and '.join(changed)} was used for {owner} than for {source}, "
+            "so some values may differ."
+        )
+    else:
         return
-    for version in (then, now):
-        _refuse_newer_version(version)
-    note = (
-        f"The features are version {then} in {owner} and version {now} for {source}, "
-        "so some values differ a little."
-    )
     if not any(settings is recorded and earlier == note for settings, earlier in tuple(_noted)):
         _noted.append((recorded, note))
         logging.getLogger("gpsearch").warning(note)
 
 
+def _changed_data(then: Any, now: Any) -> list[str]:
+    if not (isinstance(then, Mapping) and isinstance(now, Mapping)):
+        return []
+    return [name for name in now if then.get(name, now[name]) != now[name]]
+
+
+def without_model(recorded: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in recorded.items() if name not in _MODEL_OPTIONS}
+
+
 def _first_difference(first: Mapping[str, Any], second: Mapping[str, Any]) -> str | None:
     ours, theirs = _identities(first), _identities(second)
+    if ("model" in ours) != ("model" in theirs):  # A model adds columns, and changes none.
+        ours, theirs = without_model(ours), without_model(theirs)
     for setting in ours | theirs:
         if ours.get(setting) != theirs.get(setting):
             return f"{setting} is {ours.get(setting)} in the first and {theirs.get(setting)} in the second"
@@ -182,7 +245,7 @@ def _identities(settings: Mapping[str, Any]) -> dict[str, Any]:
         if not isinstance(value, Mapping):
             identities[name] = value
         elif "sha256" in value:
-            identities[name] = f"the file with SHA-256 {value['sha256']}"
+            identities[name] = f"the {'one' if name == 'model' else 'file'} with SHA-256 {value['sha256']}"
         else:
             identities |= {f"{name}.{part}": number for part, number in value.items()}
     return identities

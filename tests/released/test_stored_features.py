@@ -47,6 +47,17 @@ def test_todays_rule_runs_on_a_released_table_and_says_so(caplog):
     assert f"version 1 for {TABLE}" in note
 
 
+def test_changed_word_data_is_noticed_and_the_rule_still_runs(todays_table, caplog):
+    recorded = SETTINGS.to_json()
+    recorded["data"]["word frequencies"] = "0" * 12
+    for data in (PAIRS, todays_table):
+        caplog.clear()
+        rule = replace(gpsearch.load_rule(RULE), settings=dict(recorded))
+        assert len(gpsearch.predict(rule, data).labels) == len(PREDICTIONS)
+        [note] = caplog.messages
+        assert note.startswith("Another release of the word frequencies was used")
+
+
 def test_other_options_are_refused_across_versions():
     with pytest.raises(InputError, match=r"weights\.synonym is 0\.9"):
         gpsearch.predict(RULE, gpsearch.compute_features(PAIRS))
@@ -65,7 +76,7 @@ def test_a_released_table_is_searched_and_tested_together_with_pairs(caplog):
     run = gpsearch.evolve([TABLE, PAIRS], test=PAIRS, generations=1, islands=1)
     assert run.outcome.summary.training_pairs == 2 * len(PREDICTIONS)
     assert run.rule.settings == gpsearch.read(TABLE).settings
-    assert sum("version 1" in message for message in caplog.messages) == 1
+    assert f"version 1 in {TABLE} and version {FEATURE_VERSION} for {PAIRS}" in caplog.text
 
 
 def test_a_released_run_resumes(tmp_path):
