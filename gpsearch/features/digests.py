@@ -5,8 +5,6 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from gpsearch.features.rich.vector_data import vector_digest
-
 _FILES = {
     "word frequencies": ("wordfreq", "data/large_en.msgpack.gz"),
     "tagger's lexicon": ("textblob", "en/en-lexicon.txt"),
@@ -16,7 +14,9 @@ _DIGITS = 12
 
 @cache
 def data_digests() -> dict[str, str]:
-    """By what messages call the data. No package is imported."""
+    """By what messages call the data. None of the three packages is imported."""
+    from gpsearch.features.rich.vector_data import vector_digest  # Keeps NumPy out of `--help`.
+
     return {name: _digest(*place) for name, place in _FILES.items()} | {"word vectors": vector_digest()}
 
 
