@@ -28,22 +28,37 @@ class Table:
     """The feature settings as JSON data, or None where the numbers are the user's own."""
     source: str = "the table"
     """What messages call it."""
+    set_aside: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    """Columns, such as row numbers, that are features only when asked for by name."""
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def column(self, name: str) -> NDArray[np.float64]:
-        return self.values[:, self._position(name)]
+        return self.set_aside[name] if name in self.set_aside else self.values[:, self._position(name)]
+
+    def known_names(self) -> tuple[str, ...]:
+        """All that `column` and `with_features` accept."""
+        return (*self.names, *self.set_aside)
 
     def with_features(self, names: Sequence[str]) -> Self:
-        positions = [self._position(name) for name in names]
-        return replace(self, names=tuple(names), values=self.values[:, positions])
+        if self.set_aside.keys() & names:
+            values = np.column_stack(list(map(self.column, names)))
+        else:
+            values = self.values[:, list(map(self._position, names))]
+        return replace(self, names=tuple(names), values=values, set_aside={})
 
     def take(self, rows: NDArray[Any]) -> Self:
         """The rows at these positions, or under this mask."""
         meta = {name: column[rows] for name, column in self.meta.items()}
+        aside = {name: column[rows] for name, column in self.set_aside.items()}
         return replace(
-            self, ids=self.ids[rows], labels=self.labels[rows], values=self.values[rows], meta=meta
+            self,
+            ids=self.ids[rows],
+            labels=self.labels[rows],
+            values=self.values[rows],
+            meta=meta,
+            set_aside=aside,
         )
 
     def _position(self, name: str) -> int:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from gpsearch.api.compiling import announce_compilation
 from gpsearch.api.data import Dataset, Selection, Source, joined_table, labelled
 from gpsearch.api.folders import joined_pairs, open_run, stored_run, write_report
 from gpsearch.api.inputs import listed_sources
+from gpsearch.api.label_check import check_label_direction
 from gpsearch.api.outputs import existing_path
 from gpsearch.api.rules import RuleSource, listed_rules, load_rules
 from gpsearch.api.runs import Run, scored_run
@@ -150,13 +152,14 @@ def prepare(
 
     Every file is read before any feature is computed, so that a fault in the last one shows at once.
     """
-    parts, tested = (
-        [Dataset(source, options, settings, jobs, features) for source in listed_sources(sources)]
-        for sources in (train, test)
-    )
+    parts = [Dataset(source, options, settings, jobs, features) for source in listed_sources(train)]
     if not parts:
         raise InputError("There is no training data.")
+    test_options = options.expecting(sorted(set().union(*(part.data.labels for part in parts))))
+    tested = [Dataset(source, test_options, settings, jobs, features) for source in listed_sources(test)]
     table = joined_table(parts, features)
+    for part, end in zip(parts, accumulate(len(part.data) for part in parts), strict=True):
+        check_label_direction(table, range(end - len(part.data), end), part.data.source, options)
     if tested and not has_paper_features(table) and all(part.offers(PAPER_PLANE) for part in parts):
         table = keeping_paper_features(table, joined_table(parts, PAPER_PLANE))
     table = fitting_rows(labelled(table, ways))

@@ -1,6 +1,6 @@
 """Labelling data with a rule, and passing on the rows that it is unsure of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -73,7 +73,7 @@ def predict(
         raise InputError("A submission has no place for an unsure answer. Name a `fallback` rule too.")
     if output is not None or submission is not None:
         _prepare_outputs(output, submission, data, [*map(rule_file, sources), settings])
-    dataset = Dataset(data, options, settings, jobs, features)
+    dataset = Dataset(data, replace(options, label_use="ignore"), settings, jobs, features)
     found = _predictions(dataset, first, unsure, second, ways)
     if output is not None:
         _write(found, output)

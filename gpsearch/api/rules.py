@@ -20,6 +20,7 @@ from gpsearch.rules.export import targets
 from gpsearch.rules.papers import BUILT_IN, cosine_features, fit_cosine
 from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.rule import Rule
+from gpsearch.rules.structure import labels_of
 
 
 class HasRule(Protocol):
@@ -104,8 +105,10 @@ def retune(
 ) -> Rule:
     """The rule with its constants fitted on `train`, for `accuracy` or `f1`; saved as JSON to `output`."""
     path = None if output is None else prepare_output(output, train, rule_file(rule), settings)
-    dataset = Dataset(train, options, settings, jobs, features)
-    [start] = load_rules([rule], dataset, ways)
+    source = rule if is_cosine(rule) else _load(rule)
+    classes = labels_of(source) if isinstance(source, Rule) else ()
+    dataset = Dataset(train, options.expecting(classes), settings, jobs, features)
+    [start] = load_rules([source], dataset, ways)
     tuned = start
     if not is_cosine(rule) or metric != "accuracy":
         tuned = tuning.retune(start, labelled(dataset.tables_for([start])[0], ways), metric)

@@ -12,6 +12,7 @@ from gpsearch.evaluation.results import Scores
 from gpsearch.features.settings import NONE, FeatureSettings
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.rules.papers import BUILT_IN
+from gpsearch.rules.structure import labels_of
 
 
 @checked
@@ -31,6 +32,7 @@ def score(
     sources = listed_rules(rules) or [*BUILT_IN, *([] if train is None else ["cosine"])]
     loaded = load_rules(sources, None if train is None else Dataset(train, options, settings, jobs), ways)
     warn_of_idle_training(sources, train)
+    options = options.expecting(label for rule in loaded for label in labels_of(rule))
     return compare(loaded, Dataset(data, options, settings, jobs, features).tables_for(loaded, by), ways, by)
 
 
@@ -47,7 +49,7 @@ def ablate(
 ) -> ablation.Ablation:
     """The rule as it is, without WordNet, and without the tagger too; by default the paper's `dirrel-4`."""
     loaded = load_rule("dirrel-4" if rule is None else rule)
-    given = Dataset(pairs, options, settings, jobs, features)
+    given = Dataset(pairs, options.expecting(labels_of(loaded)), settings, jobs, features)
     dataset = Dataset(given.pairs("an ablation"), jobs=jobs, features=features)
     full = given.settings_for(loaded.settings, f"the rule {loaded.name}")
     systems = (full, replace(full, wordnet=NONE), replace(full, wordnet=NONE, tagger=NONE))

@@ -1,8 +1,8 @@
 """What a user can say about a file that does not say it itself."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
 
 from gpsearch.errors import InputError
 
@@ -30,6 +30,10 @@ class ReadOptions:
     def label_meanings(self) -> dict[str, str]:
         given = parse_labels(self.labels) if isinstance(self.labels, str) else self.labels or {}
         return {str(written): str(meaning) for written, meaning in given.items()}
+
+    def expecting(self, classes: Iterable[str]) -> Self:
+        """The options for data that rules of these classes will be scored on."""
+        return self if self.labels else replace(self, labels={name: name for name in classes if name})
 
     def columns(self) -> dict[str, str]:
         """The columns that were named, by their role."""

@@ -12,7 +12,7 @@ from gpsearch.labels import NO_LABEL
 from gpsearch.pairs import Pairs
 from gpsearch.report.judged import Judged
 from gpsearch.rules.structure import features_of
-from gpsearch.table import PAIR_HASH, Table
+from gpsearch.table import PAIR_HASH, TEXT_HASH, Table
 
 SHOWN_OF_EACH_KIND = {2: 4, 3: 2}
 """By the number of labels."""
@@ -71,7 +71,7 @@ def sentences_of(rows: Iterable[int], table: Table, pairs: Pairs) -> dict[int, t
         if len(places) == same_id.sum():
             place = places[same_id[:row].sum()]
             text, hypothesis = pairs.texts[place], pairs.hypotheses[place]
-            if PAIR_HASH not in table.meta or hash_pairs([text], [hypothesis])[1] == [
+            if not {TEXT_HASH, PAIR_HASH} <= table.meta.keys() or hash_pairs([text], [hypothesis])[1] == [
                 table.meta[PAIR_HASH][row]
             ]:
                 sentences[row] = (text, hypothesis)

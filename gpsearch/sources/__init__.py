@@ -8,6 +8,7 @@ from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.sources.corpus import is_corpus_name, read_corpus
 from gpsearch.sources.formats import open_sheet
 from gpsearch.sources.frames import listed_rows, sheet_of_frame
+from gpsearch.sources.leaks import set_aside_leaks
 from gpsearch.sources.pairs import pairs_of_sheet
 from gpsearch.sources.roles import find_roles
 from gpsearch.sources.rte6 import read_topics
@@ -26,7 +27,7 @@ def read_data(source: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> Pai
         return read_corpus(str(source))
     with open_sheet(path, options) as sheet:
         data = _data_of_sheet(sheet, options)
-    return with_settings(data, path) if isinstance(data, Table) else data
+    return set_aside_leaks(*with_settings(data, path)) if isinstance(data, Table) else data
 
 
 def from_columns(
@@ -36,7 +37,8 @@ def from_columns(
     columns = listed_rows(columns)
     if isinstance(columns, list) and not columns:
         return Pairs([], [], [], [], source=source)
-    return _data_of_sheet(sheet_of_frame(columns, source, options), options)
+    data = _data_of_sheet(sheet_of_frame(columns, source, options), options)
+    return set_aside_leaks(data) if isinstance(data, Table) else data
 
 
 def _data_of_sheet(sheet: Sheet, options: ReadOptions) -> Pairs | Table:

@@ -72,7 +72,7 @@ def read_labels(column: LabelColumn, options: ReadOptions) -> list[str]:
             labels = _own_classes(counts, {it for it in counts if _key(it) in map(_key, given)}) or labels
         elif others and options.label_use == "copy" and not given and all(map(is_number, others)):
             return list(map(str, column.cells))
-        elif not others and not given:
+        elif not others and _ANSWERS.isdisjoint(map(_key, given)):
             _report_answers(column, labels)
     if others := [spelling for spelling in counts if spelling not in labels]:
         raise InputError(f"{column.at(column.cells.index(others[0]))}: {_complaint(others, given)}")
@@ -114,12 +114,20 @@ def _names_own_classes(given: Mapping[str, str]) -> bool:
     return bool(others)
 
 
-def _given_classes(spellings: Iterable[str], given: Mapping[str, str]) -> dict[str, str]:
+def _given_classes(spellings: Collection[str], given: Mapping[str, str]) -> dict[str, str]:
     exact = {written: NO_LABEL if written != it == "none" else it for written, it in given.items()}
     exact = {name: name for name in exact.values()} | exact
     blanks = [_HUGGING_FACE_NO_LABEL, *(key for key, label in _MEANINGS.items() if not label)]
     by_key = dict.fromkeys(blanks, NO_LABEL) | {_key(written): name for written, name in exact.items()}
-    return {it: exact.get(it, by_key[_key(it)]) for it in spellings if _key(it) in by_key}
+    labels = {it: exact.get(it, by_key[_key(it)]) for it in spellings if _key(it) in by_key}
+    others = [it for it in spellings if it not in labels]
+    # A rule for three classes may never answer one of them.
+    is_third = (
+        list(given) == list(given.values())
+        and set(given) <= set(labels.values())
+        and len(given) + len(others) == MOST_CLASSES
+    )
+    return labels | {it: it for it in others if is_third}
 
 
 def _entailment_labels(spellings: Collection[str], given: Mapping[str, str], source: str) -> dict[str, str]:

@@ -42,20 +42,20 @@ def read_table(path: str | Path) -> Table:
     """A table exactly as `write_table` wrote it. For any other file, use `read_data`."""
     options = ReadOptions(label_use="verbatim", multiline=True)
     with open_sheet(Path(path), options) as sheet:
-        return with_settings(table_of_sheet(sheet, options), Path(path))
+        return with_settings(table_of_sheet(sheet, options), Path(path))[0]
 
 
-def with_settings(table: Table, path: Path) -> Table:
-    """The table that was read from `path`, with what the settings file beside it records."""
+def with_settings(table: Table, path: Path) -> tuple[Table, Sequence[str]]:
+    """The table that was read from `path` with the settings beside it, and the features that they record."""
     meta = dict(table.meta)
     recorded = read_settings(path, set(meta.pop(STAMP, ())))
     if recorded is None:
-        return replace(table, meta=meta)
+        return replace(table, meta=meta), ()
     lacking = {folded(name): name for name in set(recorded.features) - set(table.names)}
     names = tuple(
         name if name in recorded.features else lacking.pop(folded(name), name) for name in table.names
     )
-    return replace(table, names=names, meta=meta, settings=recorded.settings)
+    return replace(table, names=names, meta=meta, settings=recorded.settings), recorded.features
 
 
 def write_table(table: Table, path: str | Path) -> None:
