@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from gpsearch.labels import NO_LABEL
+from gpsearch.labels import is_entailment_task
 from gpsearch.rules.papers import BUILT_IN, PAPER_PLANE
 from gpsearch.rules.rule import Rule
-from gpsearch.rules.structure import is_entailment_task
 from gpsearch.rules.tuning import fit_constants
 from gpsearch.table import Table
 
@@ -27,7 +26,7 @@ def paper_conditions(train: Table | None = None) -> list[Rule]:
 
 def has_paper_features(table: Table) -> bool:
     """Whether the conditions can be scored on the table: it has their features, and entailment labels."""
-    return set(PAPER_PLANE) <= set(table.names) and is_entailment_task(set(table.labels) - {NO_LABEL})
+    return set(PAPER_PLANE) <= set(table.names) and is_entailment_task(table.labels)
 
 
 def keeping_paper_features(train: Table, plane: Table) -> Table:

@@ -30,6 +30,12 @@ def evaluate(expression: Expression, table: Table) -> Floats:
         return _defined(expression, table) * np.ones(len(table))
 
 
+def constant_value(expression: Expression) -> float:
+    """The value of an expression that reads no feature; NaN where it is undefined."""
+    blank = np.array([""], dtype=object)
+    return float(evaluate(expression, Table(blank, blank, (), np.empty((1, 0))))[0])
+
+
 def _defined(expression: Expression, table: Table) -> Any:
     values = _compute(expression, table)
     # Times zero, a finite value is 0 and an infinite one NaN.

@@ -12,6 +12,10 @@ class Written(NamedTuple):
     text: str
     level: int = ATOM
 
+    def bound(self, level: int, parentheses: str = "({})") -> str:
+        """The text, in parentheses unless it binds at least this tightly."""
+        return self.text if self.level >= level else parentheses.format(self.text)
+
 
 def number_text(value: float) -> str:
     """The shortest decimal that reads back as the same float."""
@@ -26,6 +30,8 @@ def signed(text: str, value: float) -> Written:
 class Notation(ABC):
     """Each notation says how it writes names and operators, and overrides whatever else differs."""
 
+    parentheses = "({})"
+
     @abstractmethod
     def feature(self, name: str) -> Written: ...
 
@@ -34,9 +40,6 @@ class Notation(ABC):
 
     def constant(self, value: float) -> Written:
         return signed(number_text(value), value)
-
-    def group(self, text: str) -> str:
-        return f"({text})"
 
     def connective(self, word: str) -> str:
         return f" {word} "
@@ -52,12 +55,10 @@ class Notation(ABC):
         form = self.form(node)
         operands = []
         for position in range(len(node.operands)):
-            operands.append(self.bound(self.operand(node, position), form.operand_levels[position]))
+            operands.append(
+                self.operand(node, position).bound(form.operand_levels[position], self.parentheses)
+            )
         return Written(form.template.format(*operands), form.level)
-
-    def bound(self, written: Written, level: int) -> str:
-        """The text, in parentheses unless it binds at least this tightly."""
-        return written.text if written.level >= level else self.group(written.text)
 
     def comparison(self, node: Comparison) -> str:
         return f"{self.expression(node.left).text} {node.relation} {self.expression(node.right).text}"
@@ -67,7 +68,9 @@ class Notation(ABC):
             return self.comparison(node)
         # Few readers are sure whether `and` binds more tightly than `or`, so inner junctions are grouped.
         parts = [
-            self.group(self.condition(part)) if isinstance(part, Junction) else self.condition(part)
+            self.parentheses.format(self.condition(part))
+            if isinstance(part, Junction)
+            else self.condition(part)
             for part in node.conditions
         ]
         return self.connective(node.connective).join(parts)

@@ -1,12 +1,10 @@
 """What a formula is made of: its size, depth, features, constants and labels."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeVar, cast
 
-import numpy as np
-
-from gpsearch.labels import THREE_WAY, TWO_WAY, ways_of
+from gpsearch.labels import ways_of
 from gpsearch.rules.formula import Apply, Comparison, Condition, Constant, Expression, Feature, Junction
 from gpsearch.rules.rule import Clause, Rule
 
@@ -99,9 +97,4 @@ def labels_of(rule: Rule) -> tuple[str, ...]:
 
 def rule_ways(rule: Rule) -> int:
     """3 where the rule tells contradiction from unknown, or has three classes of its own; otherwise 2."""
-    labels = np.array(labels_of(rule), dtype=object)
-    return ways_of(labels) if is_entailment_task(labels) else max(len(labels), 2)
-
-
-def is_entailment_task(labels: Iterable[str]) -> bool:
-    return set(labels) <= {*THREE_WAY, *TWO_WAY}
+    return ways_of(labels_of(rule))

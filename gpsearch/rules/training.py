@@ -7,15 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpsearch.errors import InputError
-from gpsearch.labels import NO_LABEL
+from gpsearch.labels import MOST_CLASSES, NO_LABEL, is_entailment_task
 from gpsearch.rules.evaluate import margin_label
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.storage import HASH_BYTES
-from gpsearch.rules.structure import is_entailment_task, labels_of
+from gpsearch.rules.structure import labels_of
 from gpsearch.rules.tokens import quoted
 from gpsearch.table import PAIR_HASH, Table
 
-MOST_CLASSES = 3
 _HASH = np.dtype(f">u{HASH_BYTES}")
 
 

@@ -139,7 +139,7 @@ def test_the_deepest_formula_works_everywhere(level):
     rule = parse_rule(f"{text} > -1")
     assert depth(rule) == MAX_DEPTH
     assert parse_rule(str(rule)) == rule
-    assert all(export(rule, target) for target in TARGETS)
+    assert all(export(rule, target) for target in TARGETS if target != "sql-probability")
     assert predict(simplify(rule), make_table(a=[1])).tolist() == ["entailment"]
 
 

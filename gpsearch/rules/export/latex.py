@@ -16,6 +16,8 @@ _ESCAPES = {character: "\\" + character for character in " _#$%&{}"} | {
 
 
 class _Latex(Notation):
+    parentheses = r"\left({}\right)"
+
     def feature(self, name: str) -> Written:
         return Written(_upright(name))
 
@@ -25,9 +27,6 @@ class _Latex(Notation):
     def constant(self, value: float) -> Written:
         digits, _, exponent = number_text(value).partition("e")
         return Written(rf"{digits} \times 10^{{{exponent}}}", PRODUCT) if exponent else signed(digits, value)
-
-    def group(self, text: str) -> str:
-        return rf"\left({text}\right)"
 
     def connective(self, word: str) -> str:
         return rf" \;\text{{{word}}}\; "

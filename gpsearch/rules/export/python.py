@@ -1,14 +1,19 @@
 """A rule as a Python module that needs the standard library alone."""
 
+from collections.abc import Sequence
+
+from gpsearch.labels import is_entailment_task
+from gpsearch.rules.export.margins import UNDEFINED, WIDEST, MarginWriter
 from gpsearch.rules.formula import Apply, Comparison, Constant, Expression
 from gpsearch.rules.notation import Notation, Written, signed
 from gpsearch.rules.operators import OPERATORS, Form
 from gpsearch.rules.printer import rule_text
 from gpsearch.rules.rule import Rule
-from gpsearch.rules.structure import features_of
+from gpsearch.rules.structure import features_of, labels_of
 
 _MODULE = '''\
-"""A rule exported by gpsearch. `predict(row)` gives the label for a mapping of feature names to numbers."""
+"""A rule exported by gpsearch. `predict(row)` gives the label for a mapping of feature names to numbers.
+{header}"""
 
 import math
 
@@ -22,7 +27,7 @@ def predict(row):
     x = {{name: float(row[name]) for name in FEATURES}}
 {clauses}
     return {otherwise!r}
-
+{probabilities}
 
 def _side(compute):
     """The value of one side of a comparison; NaN where any step is undefined or overflows."""
@@ -37,6 +42,44 @@ def _finite(value):
         raise OverflowError
     return value
 '''
+_FROM_RAW_TEXT = """
+The gpsearch package computes its built-in features from a text and a hypothesis:
+
+    settings = SETTINGS and gpsearch.FeatureSettings.from_json(SETTINGS)
+    table = gpsearch.compute_features([(text, hypothesis)], features=FEATURES, settings=settings)
+    label = predict(dict(zip(table.names, table.values[0])))
+"""
+_PROBABILITIES = '''
+
+def probability(row):
+    """The chance of the positive class."""
+    return probabilities(row)[{first!r}]
+
+
+def probabilities(row):
+    """Each label's chance. They sum to 1."""
+    x = {{name: float(row[name]) for name in FEATURES}}
+    margins = {{
+{margins}
+    }}
+    curves = {curves!r}
+    chances, rest = {{}}, 1.0
+    for place, (label, (intercept, below, above, scale)) in enumerate(zip(margins, curves)):
+        margin = margins[label]
+        if place and margin > -{undefined}:
+            margin -= max(list(margins.values())[place + 1 :])
+        squashed = math.copysign(1 - scale / (scale + abs(margin)), margin)
+        odds_against = math.exp(-intercept - squashed * (below if squashed < 0 else above))
+        chances[label] = rest / (1 + odds_against)
+        rest = chances[label] * odds_against
+    return {{**chances, {last!r}: rest}}
+
+
+def _gap(larger, smaller):
+    """The margin of a comparison. An undefined one ranks last."""
+    gap = larger - smaller
+    return -{undefined} if math.isnan(gap) else min(max(gap, -{widest}), {widest})
+'''
 _HELPERS = {
     "_square(": "def _square(value):\n    return value * value\n",
     "_cube(": "def _cube(value):\n    return value * value * value\n",
@@ -44,7 +87,7 @@ _HELPERS = {
 }
 
 
-class _Python(Notation):
+class _Python(Notation, MarginWriter):
     def feature(self, name: str) -> Written:
         return Written(f"x[{name!r}]")
 
@@ -69,6 +112,15 @@ class _Python(Notation):
         text = self.expression(node).text
         return text if isinstance(node, Constant) else f"_side(lambda: {text})"
 
+    def difference(self, larger: Expression, smaller: Expression) -> str:
+        return f"_gap({self.side(larger)}, {self.side(smaller)})"
+
+    def call(self, function: str, operands: Sequence[str]) -> str:
+        return f"{function}({', '.join(operands)})"
+
+    def choice(self, test: str, then: str, otherwise: str) -> str:
+        return f"({then} if {test} else {otherwise})"
+
 
 def to_python(rule: Rule) -> str:
     clauses = "\n".join(
@@ -76,6 +128,8 @@ def to_python(rule: Rule) -> str:
         for clause in rule.clauses
     )
     module = _MODULE.format(
+        header=_FROM_RAW_TEXT * (rule.settings is not None or is_entailment_task(labels_of(rule))),
+        probabilities=_probabilities(rule),
         formula=rule_text(rule),
         features=features_of(rule),
         settings=None if rule.settings is None else dict(rule.settings),
@@ -83,3 +137,17 @@ def to_python(rule: Rule) -> str:
         otherwise=rule.otherwise,
     )
     return "\n\n".join([module, *(source for call, source in _HELPERS.items() if call in clauses)])
+
+
+def _probabilities(rule: Rule) -> str:
+    if rule.calibration is None:
+        return ""
+    labels = rule.calibration.labels
+    return _PROBABILITIES.format(
+        margins="\n".join(f"        {label!r}: {_Python().label_margin(rule, label)}," for label in labels),
+        curves=[tuple(curve) for curve in rule.calibration.curves],
+        first=labels[0],
+        last=labels[-1],
+        undefined=UNDEFINED,
+        widest=WIDEST,
+    )

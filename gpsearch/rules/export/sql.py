@@ -1,137 +1,139 @@
-"""A rule as one CASE expression, the same for SQLite and DuckDB.
+"""A rule's label or probability as one SQL expression, the same for PostgreSQL, SQLite and DuckDB."""
 
-Columns are cast and literals carry an exponent, so that all arithmetic is in doubles. `x * 0 = 0` is true
-just where x is finite, whether an engine gives NULL, infinity or NaN for an undefined value.
-"""
-
-import math
-from collections import defaultdict
-from fractions import Fraction
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Sequence
+from functools import reduce
 
 from gpsearch.errors import InputError
-from gpsearch.rules.formula import Apply, Comparison, Constant, Expression, Feature
-from gpsearch.rules.notation import Notation, Written, number_text, signed
-from gpsearch.rules.operators import OPERATORS, PRODUCT, SUM, Form
+from gpsearch.rules.export.margins import UNDEFINED, WIDEST, MarginWriter
+from gpsearch.rules.export.sql_arithmetic import (
+    ORDINARY_EXPONENT,
+    OVERFLOW,
+    Calculation,
+    Steps,
+    column,
+    literal,
+)
+from gpsearch.rules.formula import Comparison, Condition, Expression
+from gpsearch.rules.notation import Written
+from gpsearch.rules.operators import PRODUCT
 from gpsearch.rules.rule import Rule
-from gpsearch.rules.structure import features_of, labels_of, walk
+from gpsearch.rules.structure import features_of, labels_of
 from gpsearch.rules.tokens import quoted
 
-_MAX_INLINE_LEAVES = 32
-_MAX_INLINE_NESTING = 10  # Before version 3.46, SQLite's parser has a stack of 100.
-_SAFE_ULPS = 0.499
+_FLAT_BEYOND = 1e17
+"""In units of a curve's scale: from here on its squashed margin rounds to 1."""
+_QUOTED_OR_NEWLINE = re.compile(r"""("[^"]*"|'[^']*')|\n""")
 
 
-class _Piece(NamedTuple):
-    expression: Expression
-    leaves: int = 1
-    """How many features and constants its SQL holds, with every repeat."""
-    nesting: int = 0
-    step: int = 0
-    """The last step whose values it reads."""
-
-
-def _nesting(form: Form, place: int) -> int:
-    """How many parentheses and CASEs the form can open before this operand."""
-    before = form.template[: form.template.index(f"{{{place}}}")]
-    return before.count("(") + before.count("CASE") + (form.operand_levels[place] > SUM)
-
-
-class _Steps:
-    """Names the large operands of a comparison.
-
-    The engines share no scalar min or max, and pow is not exact, so several forms repeat their operands.
-    Nested, their text would double at each level.
-    """
+class _Margin(MarginWriter):
+    """Names each margin, so that the text is neither deep nor repeated."""
 
     def __init__(self, prefix: str) -> None:
-        self.prefix = prefix
-        self.values: defaultdict[int, dict[str, Expression]] = defaultdict(dict)
+        self.prefix, self.steps = prefix, Steps(f"{prefix}_margin")
 
-    def shorten(self, node: Expression) -> _Piece:
-        if not isinstance(node, Apply):
-            return _Piece(node)
-        form = OPERATORS[node.operator].sql
-        pieces = [self._named_if_large(piece) for piece in map(self.shorten, node.operands)]
-        return _Piece(
-            Apply(node.operator, tuple(piece.expression for piece in pieces)),
-            sum(form.template.count(f"{{{place}}}") * piece.leaves for place, piece in enumerate(pieces)),
-            max(_nesting(form, place) + piece.nesting for place, piece in enumerate(pieces)),
-            max(piece.step for piece in pieces),
+    def difference(self, larger: Expression, smaller: Expression) -> str:
+        def written(is_ordinary: bool) -> str:
+            calculation = Calculation(self.prefix, is_ordinary)
+            return calculation.write((larger, smaller), _subtracted, f"-{UNDEFINED}")
+
+        text = _for_any_row(features_of(Comparison(larger, ">", smaller)), written)
+        return self.steps.name(f"CAST({text} AS DOUBLE PRECISION)", 1)
+
+    def call(self, function: str, operands: Sequence[str]) -> str:
+        # The engines share no scalar min or max.
+        relation = "<" if function == "min" else ">"
+        return reduce(
+            lambda first, second: self.choice(f"{first} {relation} {second}", first, second), operands
         )
 
-    def _named_if_large(self, piece: _Piece) -> _Piece:
-        if piece.leaves <= _MAX_INLINE_LEAVES and piece.nesting <= _MAX_INLINE_NESTING:
-            return piece
-        step = piece.step + 1
-        name = f"{self.prefix}{step}_{len(self.values[step])}"
-        self.values[step][name] = piece.expression
-        return _Piece(Feature(name), step=step)
-
-
-class _Sql(Notation):
-    def __init__(self, columns: tuple[str, ...]) -> None:
-        self.prefix = "step"
-        while any(column.lower().startswith(self.prefix) for column in columns):
-            self.prefix += "_"
-
-    def feature(self, name: str) -> Written:
-        return Written(f"CAST({quoted(name)} AS DOUBLE)")
-
-    def form(self, node: Apply) -> Form:
-        return OPERATORS[node.operator].sql
-
-    def constant(self, value: float) -> Written:
-        text = number_text(value)
-        if abs(Fraction(text) - Fraction(value)) / Fraction(math.ulp(value)) > _SAFE_ULPS:
-            text = f"{value:.17e}"  # SQLite rounds twice, and can misread a decimal midway between floats.
-        return signed(text if "e" in text else f"{text}e0", value)
-
-    def connective(self, word: str) -> str:
-        return f"\n    {word.upper()} "
-
-    def comparison(self, node: Comparison) -> str:
-        steps = _Steps(self.prefix)
-        left, right = steps.shorten(node.left).expression, steps.shorten(node.right).expression
-        test = super().comparison(Comparison(left, node.relation, right))
-        test = "\n      AND ".join([test, *self.checks(left, right)])
-        if not steps.values:
-            return f"({test})"
-        tables = ",\n      ".join(self.step(number, steps.values[number]) for number in sorted(steps.values))
-        return f"(WITH {tables}\n      SELECT {test}\n      FROM {self.prefix}{len(steps.values)})"
-
-    def checks(self, *sides: Expression) -> list[str]:
-        """That each side is finite, and each operand whose operator could conceal that it is not."""
-        parts = [part for side in sides for part in walk(side) if isinstance(part, Apply)]
-        concealed = [part.operands[place] for part in parts for place in OPERATORS[part.operator].conceals]
-        checked = dict.fromkeys(node for node in (*sides, *concealed) if not isinstance(node, Constant))
-        return [f"{self.bound(self.expression(node), PRODUCT)} * 0 = 0" for node in checked]
-
-    def step(self, number: int, values: dict[str, Expression]) -> str:
-        columns = ", ".join(
-            f"CASE WHEN {' AND '.join(self.checks(node))} THEN {self.expression(node).text} END AS {name}"
-            for name, node in values.items()
+    def choice(self, test: str, then: str, otherwise: str) -> str:
+        return self.steps.name(
+            f"CASE WHEN {test} THEN {then} ELSE {otherwise} END", len(self.steps.values) + 1
         )
-        # DISTINCT keeps SQLite from pasting the values back into their uses.
-        query = f"{columns}, * FROM {self.prefix}{number - 1}" if number > 1 else columns
-        return f"{self.prefix}{number} AS (SELECT DISTINCT {query})"
+
+
+def _subtracted(*sides: Written) -> str:
+    left, right = (side.bound(PRODUCT) for side in sides)
+    widest = f"CASE WHEN {left} > 0 THEN {WIDEST} ELSE -{WIDEST} END"
+    return _case([(OVERFLOW["sub"].format(left, right), widest)], f"{left} - {right}")
 
 
 def to_sql(rule: Rule) -> str:
-    columns = features_of(rule)
-    _check_names(columns, labels_of(rule))
-    sql = _Sql(columns)
-    clauses = [
-        "  WHEN {}\n    THEN {}".format(sql.condition(clause.condition), quoted(clause.label, "'"))
-        for clause in rule.clauses
-    ]
-    return "\n".join(["CASE", *clauses, "  ELSE " + quoted(rule.otherwise, "'"), "END"])
+    """A CASE expression that gives the label."""
+    prefix = _free_prefix(rule)
+
+    def written(is_ordinary: bool) -> str:
+        branches = [
+            (_condition(it.condition, prefix, is_ordinary), quoted(it.label, "'")) for it in rule.clauses
+        ]
+        return _case(branches, quoted(rule.otherwise, "'"))
+
+    _check_names(features_of(rule), labels_of(rule))
+    note = "/* This gives the label. The export sql-probability gives the probability. */\n"
+    return note * (rule.calibration is not None) + _for_any_row(features_of(rule), written)
+
+
+def to_sql_probability(rule: Rule) -> str:
+    """An expression that gives the chance of entailment, or of the first of the user's own classes."""
+    if rule.calibration is None:
+        raise InputError(
+            f"The rule '{rule.name}' has no probabilities. Retune it on labelled data to add them."
+        )
+    _check_names(features_of(rule), ())
+    writer, curve = _Margin(_free_prefix(rule)), rule.calibration.curves[0]
+    intercept, below, above, scale, flat = (literal(it).text for it in (*curve, _FLAT_BEYOND * curve.scale))
+    margin = writer.label_margin(rule, rule.calibration.labels[0])
+    return writer.steps.select(
+        f"1 / (1 + exp(-({intercept} + CASE WHEN {margin} < 0 THEN -{below} ELSE {above} END\n"
+        f"  * CASE WHEN abs({margin}) > {flat} THEN 1 ELSE 1 - {scale} / ({scale} + abs({margin})) END)))"
+    )
+
+
+def _condition(node: Condition, prefix: str, is_ordinary: bool) -> str:
+    if isinstance(node, Comparison):
+        return Calculation(prefix, is_ordinary).write(
+            (node.left, node.right), lambda left, right: f"{left.text} {node.relation} {right.text}", "FALSE"
+        )
+    parts = (_condition(part, prefix, is_ordinary) for part in node.conditions)
+    return "(" + f"\n{node.connective.upper()} ".join(parts) + ")"
+
+
+def _for_any_row(features: Sequence[str], written: Callable[[bool], str]) -> str:
+    """The plain formula for rows of ordinary values, which cannot overflow, and a tested one for the rest."""
+    plain, tested = written(True), written(False)
+    is_ordinary = "\nAND ".join(
+        f"(abs({value}) BETWEEN 1e-{ORDINARY_EXPONENT} AND 1e{ORDINARY_EXPONENT} OR {value} = 0)"
+        for value in map(column, features)
+    )
+    if len(tested) <= len(is_ordinary) + len(plain):
+        return tested
+    note = "/* The same for rows with a huge, tiny or missing value, with each step tested first. */\n"
+    return _case([(is_ordinary, plain)], note + tested)
+
+
+def _case(branches: Sequence[tuple[str, str]], otherwise: str) -> str:
+    lines = [f"WHEN {_indented(test)}\nTHEN {_indented(then)}" for test, then in branches]
+    return _indented("\n".join(["CASE", *lines, f"ELSE {_indented(otherwise)}"])) + "\nEND"
+
+
+def _indented(text: str) -> str:
+    """With each later line moved right. A line break within a name or a label is part of it."""
+    return _QUOTED_OR_NEWLINE.sub(lambda found: found[1] or "\n  ", text)
+
+
+def _free_prefix(rule: Rule) -> str:
+    """A word that starts no column's name, for the names that the query makes."""
+    prefix = "step"
+    while any(name.lower().startswith(prefix) for name in features_of(rule)):
+        prefix += "_"
+    return prefix
 
 
 def _check_names(columns: tuple[str, ...], labels: tuple[str, ...]) -> None:
     if "" in columns or any("\0" in name for name in (*columns, *labels)):
         raise InputError("SQL cannot hold an empty column name or a NUL character. Rename it in the rule.")
     first_spelling: dict[bytes, str] = {}
-    for column in columns:
-        if (other := first_spelling.setdefault(column.encode().lower(), column)) != column:
-            raise InputError(f"SQL takes the features '{other}' and '{column}' for one column. Rename one.")
+    for name in columns:
+        if (other := first_spelling.setdefault(name.encode().lower(), name)) != name:
+            raise InputError(f"SQL takes the features '{other}' and '{name}' for one column. Rename one.")

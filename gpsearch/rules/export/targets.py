@@ -5,7 +5,7 @@ from collections.abc import Callable
 from gpsearch.errors import InputError, suggestion
 from gpsearch.rules.export.latex import to_latex
 from gpsearch.rules.export.python import to_python
-from gpsearch.rules.export.sql import to_sql
+from gpsearch.rules.export.sql import to_sql, to_sql_probability
 from gpsearch.rules.printer import rule_text
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.storage import rule_json_text
@@ -15,6 +15,7 @@ TARGETS: dict[str, Callable[[Rule], str]] = {
     "json": rule_json_text,
     "python": to_python,
     "sql": to_sql,
+    "sql-probability": to_sql_probability,
     "latex": to_latex,
 }
 SUFFIXES = {".json": "json", ".py": "python", ".sql": "sql", ".tex": "latex"}
