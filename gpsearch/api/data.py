@@ -37,6 +37,7 @@ from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import features_of
 from gpsearch.rules.training import labelled_rows
 from gpsearch.sources import from_columns, read_data
+from gpsearch.sources.leaks import with_row_hashes
 from gpsearch.sources.tables import concatenate, numeric_column
 from gpsearch.table import PAIR_HASH, TEXT_HASH, Table
 
@@ -82,7 +83,8 @@ class Dataset:
     ) -> None:
         Workers(jobs)  # Refuses a bad number now, however small the data.
         self.functions = functions_in(features)
-        self.data = read(source, options)
+        data = read(source, options)
+        self.data: Pairs | Table = with_row_hashes(data) if isinstance(data, Table) else data
         self.settings = settings
         self.jobs = jobs
         if settings is not None and isinstance(self.data, Table):
@@ -199,7 +201,7 @@ class Dataset:
             settings = self.settings_for(recorded, owner)
             require_known(names, known_names(self.data, settings, self.functions), self.data)
             return settings
-        require_known(names, self.data.names, self.data)
+        require_known(names, self.data.known_names(), self.data)
         if recorded is not None:
             uses_model = not MODEL_FEATURES.keys().isdisjoint(names)
             self._require_settings(self.data, recorded if uses_model else without_model(recorded), owner)

@@ -1,5 +1,6 @@
 """Pairs to a table of features."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from gpsearch.api.data import Dataset, Selection, Source
@@ -26,8 +27,9 @@ def compute_features(
 ) -> Table:
     """A row of features for each pair. With `output`, also a CSV with its settings file beside it."""
     path = None if output is None else prepare_output(output, pairs, settings)
+    copying = replace(options, label_use="copy") if options.label_use == "interpret" else options
     with cluster(scheduler):
-        dataset = Dataset(pairs, options, settings, jobs, features)
+        dataset = Dataset(pairs, copying, settings, jobs, features)
         dataset.pairs("computing features")
         table = dataset.table(dataset.select(features))
     if path is not None:

@@ -65,7 +65,7 @@ def known_names(
     data: Pairs | Table | None, settings: FeatureSettings | None, functions: Iterable[str]
 ) -> Sequence[str]:
     if isinstance(data, Table):
-        return data.names
+        return data.known_names()
     return [
         *FEATURES,
         *(settings.model_features if settings else ()),
