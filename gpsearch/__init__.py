@@ -33,6 +33,8 @@ _MODULES = {
     "rules.rule": ("Rule",),
     "search.outcome": ("Progress",),
     "search.toolbox": ("default_toolbox",),
+    "studies.results": ("Study",),
+    "studies.running": ("study",),
     "table": ("Table",),
 }
 _MODULE_OF = {name: module for module, names in _MODULES.items() for name in names}
@@ -71,6 +73,8 @@ if TYPE_CHECKING:
     from gpsearch.rules.rule import Rule as Rule
     from gpsearch.search.outcome import Progress as Progress
     from gpsearch.search.toolbox import default_toolbox as default_toolbox
+    from gpsearch.studies.results import Study as Study
+    from gpsearch.studies.running import study as study
     from gpsearch.table import Table as Table
 else:
     __all__ = sorted(_MODULE_OF)

@@ -47,6 +47,11 @@ def check_fields(instance: Any) -> None:
         _checked(name, value, hints)
 
 
+def checked_argument(owner: Any, name: str, value: Any) -> Any:
+    """The same check for one argument of a function, or one field of a dataclass."""
+    return _checked(name, value, _hints(owner))
+
+
 @cache
 def _hints(owner: Any) -> dict[str, tuple[Any, ...]]:
     """The types that each parameter or field may have, but for those that take anything."""

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from gpsearch.cli import feature_commands, rule_commands, run_commands, score_commands
+from gpsearch.cli import feature_commands, rule_commands, run_commands, score_commands, study_command
 from gpsearch.cli.console import logging_to_stderr, say
 from gpsearch.cli.parsing import Parser
 from gpsearch.errors import InputError
@@ -29,7 +29,7 @@ def build_parser() -> Parser:
         epilog=_EXAMPLES,
     )
     parser.add_version()
-    for module in (run_commands, score_commands, rule_commands, feature_commands):
+    for module in (run_commands, study_command, score_commands, rule_commands, feature_commands):
         module.add_commands(parser)
     return parser
 

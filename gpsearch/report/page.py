@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from gpsearch.evaluation.layout import p_text, percent
+from gpsearch.evaluation.layout import duration, p_text, percent
 from gpsearch.features.catalogue import DESCRIPTIONS
 from gpsearch.files import write_text
 from gpsearch.labels import NO_LABEL
@@ -61,7 +61,7 @@ def render_report(outcome: Outcome, train: Table, test: Table | None, pairs: Pai
     # Without feature settings the numbers are the user's own, whatever they are called.
     descriptions = DESCRIPTIONS if train.settings is not None else {}
     page = (
-        _templates()
+        templates()
         .get_template("report.html")
         .render(
             name=name,
@@ -90,19 +90,19 @@ def render_report(outcome: Outcome, train: Table, test: Table | None, pairs: Pai
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
+def templates() -> Environment:
+    environment = Environment(
         loader=PackageLoader("gpsearch.report", "assets"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals["label_keys"] = LABEL_KEYS
-    templates.tests["bare"] = is_bare_condition
-    templates.filters |= {
+    environment.globals["label_keys"] = LABEL_KEYS
+    environment.tests["bare"] = is_bare_condition
+    environment.filters |= {
         "commas": "{:,.0f}".format,
-        "duration": _duration,
+        "duration": duration,
         "number": _number,
         "p_text": p_text,
         "percent": percent,
@@ -110,15 +110,8 @@ def _templates() -> Environment:
         "size": size,
         "typeset": condition_html,
     }
-    return templates
+    return environment
 
 
 def _number(value: float) -> str:
     return "undefined" if math.isnan(value) else f"{value + 0:.{VALUE_DIGITS}g}".replace("-", MINUS)
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 120:
-        return f"{seconds:.1f} seconds"
-    hours, minutes = divmod(round(seconds / 60), 60)
-    return f"{hours} h {minutes} min" if hours else f"{minutes} min"

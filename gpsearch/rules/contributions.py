@@ -48,17 +48,18 @@ def contributions(rule: Rule, table: Table) -> list[MarginTerms]:
 def _contributions(comparison: Comparison, table: Table) -> Iterator[Contribution]:
     left_sign = 1 if comparison.relation.startswith(">") else -1
     for side, side_sign in ((comparison.left, left_sign), (comparison.right, -left_sign)):
-        for term, sign in _signed_terms(side, side_sign):
+        for term, sign in signed_terms(side, side_sign):
             yield Contribution(term, sign, sign * evaluate(term, table) + 0.0)
 
 
-def _signed_terms(node: Expression, sign: int) -> Iterator[tuple[Expression, int]]:
+def signed_terms(node: Expression, sign: int) -> Iterator[tuple[Expression, int]]:
+    """The terms of a sum, each with the sign that it is added with."""
     match node:
         case Apply("add" | "sub" as operator, (left, right)):
-            yield from _signed_terms(left, sign)
-            yield from _signed_terms(right, sign if operator == "add" else -sign)
+            yield from signed_terms(left, sign)
+            yield from signed_terms(right, sign if operator == "add" else -sign)
         case Apply("neg", (operand,)):
-            yield from _signed_terms(operand, -sign)
+            yield from signed_terms(operand, -sign)
         case Apply("mul", (Constant(value), other)) if value < 0:
             yield Apply("mul", (Constant(-value), other)), -sign
         case Constant(value):

@@ -1,0 +1,128 @@
+"""Checking every option and input of a study before any work, and noting what each cell depends on."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from gpsearch.api.data import read
+from gpsearch.api.evolving import plan_search, prepare, start_formulas
+from gpsearch.api.outputs import existing_path
+from gpsearch.errors import InputError
+from gpsearch.features.selection import require_known
+from gpsearch.features.store import Floats, features_from
+from gpsearch.pairs import Pairs
+from gpsearch.rules.parser import parse_rule
+from gpsearch.rules.structure import features_of
+from gpsearch.runs.folder import source_digest
+from gpsearch.studies.keys import called_as_by_evolve
+from gpsearch.studies.plan import Cell, Experiment, Plan, placed
+from gpsearch.table import Table
+
+
+@dataclass(frozen=True)
+class Job:
+    """A cell that has been checked, with all that a worker needs to run it."""
+
+    cell: Cell
+    arguments: Mapping[str, Any]
+    """For `evolve`."""
+    digests: Mapping[str, str]
+    """Of each input file, as it was when checked."""
+    fingerprint: str
+    """A hash of all that decides the cell's results. Where the files lie is no part of it."""
+    feature_count: int
+    seconds: float | None
+
+    def require_unchanged_inputs(self) -> None:
+        for source, digest in self.digests.items():
+            if _digest(source) != digest:
+                raise InputError(f"{source} has changed since the study began. Give the study again.")
+
+
+class Inputs:
+    """Reads and hashes each file once for all the searches on one data set."""
+
+    def __init__(self) -> None:
+        self.digests: dict[str, str] = {}
+        self._read: dict[tuple[str, str], Pairs | Table] = {}
+
+    def read_into(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments, with the data in place of the files' names."""
+        options = arguments["options"]
+        loaded = {key: [self._one(it, options) for it in arguments.get(key, ())] for key in ("train", "test")}
+        return {**arguments, **loaded}
+
+    def _one(self, source: str, options: Any) -> Pairs | Table:
+        if (key := (source, repr(options))) not in self._read:
+            self._read[key] = read(source, options)
+            self.digests[source] = _digest(source)
+        return self._read[key]
+
+
+def checked_jobs(plan: Plan) -> list[Job]:
+    """Takes each cell through the steps with which `evolve` begins, with zeros for the features."""
+    jobs: list[Job] = []
+    with features_from(_zeros):
+        for data in plan.data_arguments:
+            inputs = Inputs()
+            for experiment in (it for it in plan.experiments if it.data == data):
+                with placed(plan.path, experiment.place):
+                    jobs += _jobs_of(experiment, inputs)
+    return jobs
+
+
+def _jobs_of(experiment: Experiment, inputs: Inputs) -> list[Job]:
+    given = experiment.arguments
+    searches = [called_as_by_evolve(plan_search, {**given, "seed": seed}) for seed in experiment.seeds]
+    train = called_as_by_evolve(prepare, inputs.read_into(given)).train
+    if len({inputs.digests[source] for source in given["test"]}) < len(given["test"]):
+        raise InputError("`test` names the same data twice.")
+    # The formulas stand in for their files from here on, so that no later change to those reaches a cell.
+    starts = start_formulas(given.get("start", ()), train)
+    for start in starts:
+        require_known(features_of(parse_rule(start)), train.names, "The search", is_table=True)
+    data = {
+        "train": [inputs.digests[source] for source in given["train"]],
+        "test": [inputs.digests[source] for source in given["test"]],
+        "options": asdict(given["options"]),
+        "ways": given.get("ways"),
+        "features": train.names,
+        "settings": _without_paths(train.settings),
+    }
+    digests = {source: inputs.digests[source] for source in (*given["train"], *given["test"])}
+    return [
+        Job(
+            cell,
+            {**given, "seed": cell.seed, "start": starts},
+            digests,
+            _fingerprint([data, asdict(replace(search, starts=starts)), asdict(budget)]),
+            len(train.names),
+            budget.seconds,
+        )
+        for cell, (search, budget) in zip(experiment.cells, searches, strict=True)
+    ]
+
+
+def _zeros(pairs: Pairs, names: Sequence[str], *_: object) -> Floats:
+    return np.zeros((len(pairs), len(names)))
+
+
+def _digest(source: str) -> str:
+    """A corpus such as `rte3-dev` is known by its name."""
+    path = existing_path(source)
+    return source if path is None else source_digest(path)
+
+
+def _without_paths(settings: Any) -> Any:
+    """The settings know a user's file by its hash too."""
+    if not isinstance(settings, Mapping):
+        return settings
+    return {key: _without_paths(value) for key, value in settings.items() if key != "path"}
+
+
+def _fingerprint(record: Any) -> str:
+    return hashlib.sha256(json.dumps(record, sort_keys=True, default=str).encode()).hexdigest()[:16]
