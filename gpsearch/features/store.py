@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 from zipfile import BadZipFile
@@ -13,7 +13,7 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from gpsearch.features.settings import FeatureSettings
+from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings
 from gpsearch.files import replacing
 from gpsearch.pairs import Pairs
 
@@ -50,6 +50,21 @@ class FolderStore:
     def __call__(
         self, pairs: Pairs, names: Sequence[str], settings: FeatureSettings, compute: Compute
     ) -> Floats:
+        # A model changes no other feature, so a search with one shares those with a search without.
+        without_model = replace(settings, model=None, model_precision=DEFAULT_SETTINGS.model_precision)
+        columns = self._columns(
+            pairs, [it for it in names if it not in settings.model_features], without_model, compute
+        )
+        columns |= self._columns(
+            pairs, [it for it in names if it in settings.model_features], settings, compute
+        )
+        return np.column_stack([columns[name] for name in names])
+
+    def _columns(
+        self, pairs: Pairs, names: Sequence[str], settings: FeatureSettings, compute: Compute
+    ) -> dict[str, Floats]:
+        if not names:
+            return {}
         key = json.dumps([settings.to_json(), list(pairs.texts), list(pairs.hypotheses)], sort_keys=True)
         path = self.folder / f"{hashlib.sha256(key.encode()).hexdigest()}.npz"
         columns = _read_columns(path)
@@ -58,7 +73,7 @@ class FolderStore:
             self.folder.mkdir(parents=True, exist_ok=True)
             with replacing(path) as stream:
                 np.savez(stream, names=list(columns), values=np.stack(list(columns.values())))
-        return np.column_stack([columns[name] for name in names])
+        return columns
 
 
 def _read_columns(path: Path) -> dict[str, Floats]:

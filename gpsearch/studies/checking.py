@@ -84,7 +84,7 @@ def _jobs_of(experiment: Experiment, inputs: Inputs) -> list[Job]:
     # The formulas stand in for their files from here on, so that no later change to those reaches a cell.
     starts = start_formulas(given.get("start", ()), train)
     for start in starts:
-        require_known(features_of(parse_rule(start)), train.names, "The search", is_table=True)
+        require_known(features_of(parse_rule(start)), train.names, replace(train, source="The search"))
     data = {
         "train": [inputs.digests[source] for source in given["train"]],
         "test": [inputs.digests[source] for source in given["test"]],
@@ -118,10 +118,10 @@ def _digest(source: str) -> str:
 
 
 def _without_paths(settings: Any) -> Any:
-    """The settings know a user's file by its hash too."""
+    """The settings, with each of the user's files and models as its hash alone."""
     if not isinstance(settings, Mapping):
         return settings
-    return {key: _without_paths(value) for key, value in settings.items() if key != "path"}
+    return settings.get("sha256") or {key: _without_paths(value) for key, value in settings.items()}
 
 
 def _fingerprint(record: Any) -> str:

@@ -13,6 +13,7 @@ from gpsearch.labels import fold_to_two_way, ways_of
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import size
 from gpsearch.search.outcome import Estimate, Outcome
+from gpsearch.studies.forms import form_of
 from gpsearch.table import Table
 
 
@@ -84,8 +85,10 @@ def by_search(entries: Iterable[Entry]) -> dict[tuple[str, str], list[Entry]]:
 
 
 def shown_entry(seeds: Sequence[Entry]) -> Entry:
-    """The seed with the best estimate, then the smallest rule, then the first. No test score has a say."""
-    return max(seeds, key=lambda entry: (_quality_without_test(entry), -size(entry.rule)))
+    """Of the seeds with the commonest form, the one with the best estimate. No test score has a say."""
+    forms = [form_of(entry.rule) for entry in seeds]
+    merits = [(forms.count(form), _quality_without_test(it)) for form, it in zip(forms, seeds, strict=True)]
+    return seeds[merits.index(max(merits))]
 
 
 def _quality_without_test(entry: Entry) -> float:

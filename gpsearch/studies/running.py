@@ -42,7 +42,7 @@ def study(
     """Runs each cell of a study file that the folder `output` lacks, and writes the tables and the report.
 
     `jobs` cells run at a time: by default as the file says, or else one on each core. A cell that fails is
-    listed in `failures`, and an interrupt returns a study that is not `finished`.
+    listed in `failures`, and an interrupt of the searches returns a study that is not `finished`.
     """
     plan, folder = read_plan(Path(file)), StudyFolder(Path(output))
     jobs = next(number for number in (jobs, plan.jobs, ALL_CORES) if number is not None)

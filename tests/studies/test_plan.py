@@ -51,7 +51,7 @@ def test_a_search_overrides_its_data_set_and_paths_are_taken_from_the_file(tmp_p
         ("generations = '3'", "'generations' must be a whole number"),
         ("islands = 0", "islands"),
         ("time = 'soon'", "'soon'"),
-        ("metric = 'f2'", "Did you mean 'f1'?"),
+        ("metric = 'acuracy'", "Did you mean 'accuracy'?"),
         ("seeds = 3", "must be a list"),
         ("seeds = [1, 1]", "each once"),
         ("seeds = [0, -1]", "seed"),

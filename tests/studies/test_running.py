@@ -34,7 +34,7 @@ train = "b.csv"
 test = "a.csv"
 
 [search.two]
-features = "x0,x1"
+features = "x3,x4"
 
 [search.default]
 """
@@ -100,14 +100,20 @@ def test_the_tables_agree_with_the_rows(whole):
     assert test["p_value"] == pytest.approx(binomtest(sum(default & ~two), sum(default ^ two)).pvalue)
 
 
-def test_the_rule_shown_is_chosen_by_its_estimate_alone(whole):
+def test_the_rule_shown_is_chosen_by_its_form_and_estimate_alone(whole):
     entry = whole[1].entries[0]
     estimate = gpsearch.evolve(whole[0] / "train.csv", generations=1).estimate
     seeds = [
-        replace(entry, scores=None, outcome=replace(entry.outcome, estimate=replace(estimate, quality=it)))
-        for it in (0.6, 0.8, 0.7)
+        replace(
+            entry,
+            rule=gpsearch.load_rule(formula),
+            scores=None,
+            outcome=replace(entry.outcome, estimate=replace(estimate, quality=quality)),
+        )
+        for formula, quality in (("a > 1", 0.6), ("a > 2", 0.7), ("b > 1", 0.8))
     ]
     assert shown_entry(seeds) is seeds[1]
+    assert shown_entry(seeds[1:]) is seeds[2]
 
 
 def test_a_finished_study_runs_nothing_again_and_an_added_cell_runs_alone(whole, root):
@@ -124,7 +130,7 @@ def test_a_finished_study_runs_nothing_again_and_an_added_cell_runs_alone(whole,
 
 def test_a_changed_cell_starts_afresh_and_its_old_run_comes_back_with_its_options(whole, root):
     before = run_times(root)
-    study = run_study(root, STUDY.replace("x0,x1", "x2"))
+    study = run_study(root, STUDY.replace("x3,x4", "x2"))
     assert all("x2" in row["formula"] for row in study.rows if row["search"] == "two")
     assert {cell.split("/")[1] for cell, _ in run_times(root).items() - before.items()} == {"two"}
     run_study(root, STUDY)
