@@ -20,7 +20,7 @@ _MODULES = {
     "api.predicting": ("Predictions", "predict"),
     "api.rules": ("export", "load_rule", "retune", "to_sympy"),
     "api.runs": ("Run",),
-    "api.scoring": ("ablate", "score"),
+    "api.scoring": ("ablate", "format_scores", "score"),
     "errors": ("InputError",),
     "estimator": ("ConditionClassifier", "PairFeatures"),
     "evaluation.ablation": ("Ablation",),
@@ -58,6 +58,7 @@ if TYPE_CHECKING:
     from gpsearch.api.rules import to_sympy as to_sympy
     from gpsearch.api.runs import Run as Run
     from gpsearch.api.scoring import ablate as ablate
+    from gpsearch.api.scoring import format_scores as format_scores
     from gpsearch.api.scoring import score as score
     from gpsearch.errors import InputError as InputError
     from gpsearch.estimator import ConditionClassifier as ConditionClassifier

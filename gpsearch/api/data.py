@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpsearch.api.compiling import announce_compilation
-from gpsearch.api.inputs import without_tuples
 from gpsearch.arguments import checked
 from gpsearch.errors import InputError
 from gpsearch.features.catalogue import FEATURES, feature_info
@@ -60,10 +59,7 @@ def read(source: Source, options: ReadOptions = DEFAULT_OPTIONS) -> Pairs | Tabl
     """The pairs or the table in a file, an RTE-6/7 folder, a corpus such as `rte3-dev`, a frame or tuples."""
     if isinstance(source, Pairs | Table):
         return source
-    if isinstance(source, str | Path):
-        return read_data(source, options)
-    data = without_tuples(source)
-    return data if isinstance(data, Pairs) else from_columns(data, options)
+    return read_data(source, options) if isinstance(source, str | Path) else from_columns(source, options)
 
 
 class Dataset:

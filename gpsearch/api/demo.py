@@ -5,17 +5,20 @@ from pathlib import Path
 
 from gpsearch.arguments import checked
 from gpsearch.errors import InputError, suggestion
+from gpsearch.labels import ENTAILMENT, NOT_ENTAILMENT
 from gpsearch.sources.tables import read_table
 from gpsearch.table import Table
 
 BUNDLED = ("rte3-dev", "rte3-test")
 
-SAMPLE_PAIRS = (
-    ("After months of talks, Norvik bought the Lisbon shipyard on Friday.", "Norvik purchased a shipyard."),
-    ("A terrier chased the postman down the street, barking loudly.", "A dog chased the postman."),
-    ("The council met on Tuesday to discuss the new bridge.", "Mayor Okafor resigned over a tax scandal."),
-    ("The museum, founded in 1921, holds 300 paintings.", "The museum sold 45 sculptures in 2004."),
-)
+SAMPLE_TEXT = "After months of talks, Norvik bought the Lisbon shipyard from Aldmar on Friday."
+SAMPLE_HYPOTHESES = {
+    "Norvik purchased a shipyard.": ENTAILMENT,
+    "Mayor Okafor resigned over a tax scandal.": NOT_ENTAILMENT,
+    # A hard one: every word is in the text, and only the roles differ.
+    "Aldmar bought the shipyard from Norvik.": NOT_ENTAILMENT,
+}
+"""Each with its right answer."""
 
 
 @checked

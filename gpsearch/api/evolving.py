@@ -84,7 +84,7 @@ def evolve(
         outcome = begin(
             task, table, budget, folder, began, jobs=jobs, toolbox=toolbox, on_progress=on_progress
         )
-    run = scored_run(outcome, None if folder is None else folder.path, table, tests)
+    run = scored_run(outcome, None if folder is None else folder.path, table, tests, features)
     del table, task  # The report reads the run's own copy, and both together would be the peak of memory.
     if folder is not None and outcome.summary.finished:
         from gpsearch.report import page

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -25,8 +25,11 @@ from gpsearch.rules.evaluate import margin_label
 from gpsearch.rules.printer import condition_text, rule_text
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import features_of
-from gpsearch.sources.pairs import checked_text
+from gpsearch.sources.pairs import LONGEST_HYPOTHESIS, checked_text
 from gpsearch.table import Table
+
+if TYPE_CHECKING:
+    from gpsearch.features.rich.explain import Clash, SentenceSupport
 
 
 class Breakdown(NamedTuple):
@@ -54,6 +57,10 @@ class Explanation:
     comparisons: list[Breakdown]
     meanings: dict[str, str]
     """What each feature measures. A user's own columns have no entry."""
+    sentences: tuple["SentenceSupport", ...] = ()
+    """How well the text supports each sentence of the hypothesis, and with which of its own."""
+    clashes: tuple["Clash", ...] = ()
+    """Where the two disagree in a negation, a number or a role, whether or not the rule heeds it."""
 
     @property
     def probability(self) -> float | None:
@@ -83,11 +90,13 @@ class Explanation:
             ],
             "matches": [asdict(match) for match in self.matches],
             "uncovered": self.uncovered,
+            "sentences": [asdict(sentence) for sentence in self.sentences],
+            "clashes": [asdict(clash) for clash in self.clashes],
         }
 
     def __repr__(self) -> str:
         blocks = [self._verdict_lines(), *map(self._term_lines, self.comparisons)]
-        blocks += [self._feature_lines(), self._word_lines()]
+        blocks += [self._feature_lines(), self._word_lines(), self._sentence_lines(), self._clash_lines()]
         return "\n\n".join(filter(None, map("\n".join, blocks)))
 
     def _verdict_lines(self) -> Iterator[str]:
@@ -125,6 +134,19 @@ class Explanation:
         if self.matches:
             yield f"Uncovered: {printable(', '.join(self.uncovered)) or 'nothing'}"
 
+    def _sentence_lines(self) -> Iterator[str]:
+        if self.sentences:
+            yield "Support  Sentence of H, and the sentence of T that supports it best"
+        for sentence in self.sentences:
+            yield f"{sentence.support:7.2f}  H: {printable(sentence.sentence)}"
+            if sentence.passage and sentence.support:
+                yield f"{'':7}  T: {printable(sentence.passage[0])}"
+
+    def _clash_lines(self) -> Iterator[str]:
+        rows = [[it.kind, printable(it.text) or "(nothing)", printable(it.hypothesis)] for it in self.clashes]
+        if rows:
+            yield table_text(["Clash", "T says", "H says"], rows, 3)
+
 
 @checked
 def explain(
@@ -144,7 +166,10 @@ def explain(
     loaded = load_rule(rule)
     if (text is None) != (hypothesis is None):
         raise InputError("Give both a text and a hypothesis.")
-    pair = checked_text(text or "", "The text"), checked_text(hypothesis or "", "The hypothesis")
+    pair = (
+        checked_text(text or "", "The text"),
+        checked_text(hypothesis or "", "The hypothesis", LONGEST_HYPOTHESIS),
+    )
     dataset = Dataset(Pairs(["1"], [pair[0]], [pair[1]], [NO_LABEL]), settings=settings, features=features)
     given = {name: _number(name, values[name]) for name in features_of(loaded) if values and name in values}
     computed = [name for name in features_of(loaded) if name not in given]
@@ -155,12 +180,12 @@ def explain(
     labels, margins, chances = verdicts(loaded, table)
     used = FeatureSettings.from_json(table.settings) if table.settings else settings or DEFAULT_SETTINGS
     described = computed if loaded.settings is None else features_of(loaded)
-    return Explanation(
+    explanation = Explanation(
         loaded,
         verdict=labels[0],
         margin=float(margins[0]),
         values={name: float(table.column(name)[0]) for name in features_of(loaded)},
-        matches=[] if text is None else _matches(computed, *pair, used),
+        matches=[],
         probabilities=chances and {label: float(chance[0]) for label, chance in chances.items()},
         comparisons=[
             Breakdown(
@@ -173,15 +198,18 @@ def explain(
         ],
         meanings={name: info.description for name, info in dataset.info(described).items()},
     )
+    return explanation if text is None else _with_words(explanation, *pair, used)
 
 
-def _matches(names: list[str], text: str, hypothesis: str, settings: FeatureSettings) -> list[WordMatch]:
-    """The matches behind `rel_h` for a rule on the papers' features, and otherwise the alignment."""
-    if RICH_FEATURES.keys().isdisjoint(names):
-        return word_matches(text, hypothesis, settings)
-    from gpsearch.features.rich.explain import aligned_words
+def _with_words(
+    explanation: Explanation, text: str, hypothesis: str, settings: FeatureSettings
+) -> Explanation:
+    """Adds what the sentences show. A rule on the papers' features gets the matches behind `rel_h`."""
+    from gpsearch.features.rich.explain import aligned_words, findings
 
-    return aligned_words(text, hypothesis, settings)
+    matcher = word_matches if RICH_FEATURES.keys().isdisjoint(explanation.values) else aligned_words
+    found, matches = findings(text, hypothesis, settings), matcher(text, hypothesis, settings)
+    return replace(explanation, matches=matches, sentences=found.sentences, clashes=found.clashes)
 
 
 def _with_values(table: Table, values: dict[str, float]) -> Table:

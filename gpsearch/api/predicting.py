@@ -22,6 +22,7 @@ from gpsearch.sources.tables import write_csv
 from gpsearch.table import Table
 
 UNSURE = "unsure"
+_UNLABELLED = ReadOptions(label_use="ignore")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,7 @@ def predict(
         raise InputError("A submission has no place for an unsure answer. Name a `fallback` rule too.")
     if output is not None or submission is not None:
         _prepare_outputs(output, submission, data, [*map(rule_file, sources), settings])
-    dataset = Dataset(data, replace(options, label_use="ignore"), settings, jobs, features)
+    dataset = Dataset(data, _without_labels(options), settings, jobs, features)
     found = _predictions(dataset, first, unsure, second, ways)
     if output is not None:
         _write(found, output)
@@ -81,6 +82,10 @@ def predict(
         entailed = (found.labels == ENTAILMENT).tolist()
         write_submission(Path(str(data)), found.ids.tolist(), entailed, submission, options)
     return found
+
+
+def _without_labels(options: ReadOptions) -> ReadOptions:
+    return _UNLABELLED if options is DEFAULT_OPTIONS else replace(options, label_use="ignore")
 
 
 def _predictions(

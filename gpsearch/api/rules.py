@@ -68,7 +68,7 @@ def listed_rules(rules: RuleSource | Iterable[RuleSource]) -> list[RuleSource]:
 def warn_of_idle_training(sources: Iterable[RuleSource], train: Source | None) -> None:
     if train is not None and not any(map(is_cosine, sources)):
         logging.getLogger("gpsearch").warning(
-            "`train` fits only cosine and cosine-log. To fit another rule's constants, use retune."
+            "`train` is not used: it serves the papers' rules. To fit another rule's constants, use retune."
         )
 
 
@@ -103,7 +103,7 @@ def retune(
     options: ReadOptions = DEFAULT_OPTIONS,
     jobs: int = 1,
 ) -> Rule:
-    """The rule with its constants fitted on `train`, for `accuracy` or `f1`; saved as JSON to `output`."""
+    """The rule with its constants and probabilities fitted on `train`; saved as JSON to `output`."""
     path = None if output is None else prepare_output(output, train, rule_file(rule), settings)
     source = rule if is_cosine(rule) else _load(rule)
     classes = labels_of(source) if isinstance(source, Rule) else ()
@@ -154,7 +154,8 @@ def to_sympy(rule: RuleSource) -> Any:
 def _fit(name: str, train: Dataset | None, ways: int | None) -> Rule:
     if train is None:
         raise InputError(f"'{name}' learns its thresholds from labelled data. Name that with `train`.")
-    return fit_cosine(labelled(train.table(cosine_features(COSINES[name]))), ways, COSINES[name])
+    table = labelled(train.table(cosine_features(COSINES[name])))
+    return tuning.cross_calibrated(lambda rows: fit_cosine(rows, ways, COSINES[name]), table)
 
 
 def _load(source: RuleSource) -> Rule:

@@ -1,22 +1,24 @@
 """What a search found, with its test scores, as data and as text."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from gpsearch.evaluation.baselines import has_paper_features, paper_conditions
 from gpsearch.evaluation.compare import compare
-from gpsearch.evaluation.layout import percent, table_text
-from gpsearch.evaluation.results import Scores
-from gpsearch.rules.printer import rule_text
+from gpsearch.evaluation.layout import percent, printable, table_text, wrapped
+from gpsearch.evaluation.results import Scores, comparison_table
+from gpsearch.features.catalogue import feature_info
+from gpsearch.features.info import FeatureInfo
+from gpsearch.features.selection import Selection, functions_in
+from gpsearch.labels import is_entailment_task
+from gpsearch.rules.printer import is_bare_condition, rule_text
 from gpsearch.rules.rule import Rule
-from gpsearch.rules.structure import size
+from gpsearch.rules.structure import features_of, labels_of, size
 from gpsearch.search.outcome import Estimate, FrontRule, Outcome
 from gpsearch.table import Table
 
-_FRONT_ROWS = 8
-_FORMULA_WIDTH = 76
 _LOPSIDED = 0.75
 """From this share of one label on, accuracy says little."""
 
@@ -27,6 +29,8 @@ class Run:
     folder: Path | None = None
     test_scores: tuple[Scores, ...] = ()
     """For each test set: this rule first, then the paper's conditions as printed, then those retuned."""
+    functions: Mapping[str, FeatureInfo] = field(default_factory=dict)
+    """What the user's functions measure, by name."""
 
     @property
     def scores(self) -> Scores | None:
@@ -65,66 +69,86 @@ class Run:
             "tests": [{"data": scores.source, **scores.to_json()} for scores in self.test_scores],
         }
 
-    def front_text(self, compact: bool = False) -> str:
-        """The best rule of each size. `compact` thins the rows out and cuts long formulas short."""
-        step = -(-len(self.front) // _FRONT_ROWS) if compact else 1
+    def text(self, details: bool = False) -> str:
+        """The rule, its features, the estimate and one table. `details` adds the front and every test."""
+        blocks = ["\n".join(self._rule_lines()), "\n".join(self._estimate_lines())]
+        if details:
+            blocks.append(self.front_text())
+        if self.test_scores:
+            blocks.append(f"Test scores on {comparison_table(self.test_scores)}")
+        if details:
+            blocks += [scores.text(details=True) for scores in self.test_scores]
+        return "\n\n".join(blocks)
+
+    def front_text(self) -> str:
+        """The best rule of each size, and why the starred one was chosen."""
         rows = [
             [
                 f"{it.size}{'*' * (it.rule == self.rule)}",
                 percent(it.training),
                 percent(it.held_out),
-                _cut(str(it.rule)) if compact else str(it.rule),
+                str(it.rule),
             ]
-            for place, it in enumerate(self.front)
-            if place % step == 0 or it.rule == self.rule
+            for it in self.front
         ]
-        title = (
-            f"The best rule of each size, by {self.outcome.summary.settings.metric} in percent; * is chosen"
+        title = f"The best rule of each size, by {self.outcome.summary.settings.metric} in percent"
+        table = table_text(["Size", "Training", "Held out", "Formula"], rows, 4)
+        return (
+            f"{title}\n{table}\n{wrapped('* ' + (getattr(self.outcome, 'reason', '') or 'The chosen rule.'))}"
         )
-        return f"{title}\n{table_text(['Size', 'Training', 'Held out', 'Formula'], rows, 4)}"
 
     def __repr__(self) -> str:
         """A notebook shows what the command line prints."""
-        return "\n\n".join(self._blocks())
+        return self.text()
 
-    def _blocks(self) -> Iterator[str]:
+    def _rule_lines(self) -> Iterator[str]:
         title = "Rule" if self.finished else "Provisional rule"
-        formula = rule_text(self.rule, separator="\n    ")
-        yield f"{title} of size {size(self.rule)}:\n\n    {formula}"
-        yield "\n".join(self._estimate_lines())
-        yield self.front_text(compact=True)
-        yield from (f"Test scores on {scores}" for scores in self.test_scores)
+        label = self.rule.clauses[0].label
+        yield f"{title} of size {size(self.rule)}{f', true for {label}' * is_bare_condition(self.rule)}:"
+        yield "    " + rule_text(self.rule, separator="\n    ")
+        names = features_of(self.rule)
+        known = feature_info(names, self.rule.settings) | dict(self.functions)
+        rows = [[f"  {name}", printable(known[name].description)] for name in names if name in known]
+        if rows:
+            yield "where T is the text, H is the hypothesis, and"
+            yield table_text(rows[0], rows[1:], 2)
 
     def _estimate_lines(self) -> Iterator[str]:
-        summary, estimate = self.outcome.summary, self.estimate
+        summary = self.outcome.summary
+        yield from self._quality_lines()
+        noun = "pairs" if is_entailment_task(labels_of(self.rule)) else "rows"
+        improved = getattr(summary, "last_improved", None)
         yield (
-            f"Searched {summary.evaluations:,} formulas in {summary.generations:,} generations and "
-            f"{summary.search_seconds:.1f} s, on {summary.training_pairs:,} pairs."
+            f"Searched {summary.evaluations:,} formulas on {summary.training_pairs:,} {noun} in "
+            f"{summary.search_seconds:.1f} s and {summary.generations:,} generations"
+            + ("." if improved is None else f"; the rule last improved in generation {improved:,}.")
         )
+
+    def _quality_lines(self) -> Iterator[str]:
+        settings, estimate = self.outcome.summary.settings, self.estimate
         if estimate is None:
-            yield "No estimate on new data: there were too few pairs, islands or generations for outer folds."
+            yield "No estimate on new data: there were too few rows, islands or generations to hold some out."
             return
-        metric = summary.settings.metric
+        metric = settings.metric
         also = "" if metric == "accuracy" else f"; {metric}: {percent(estimate.quality)}%"
         yield (
             f"Estimated accuracy on new data: {percent(estimate.accuracy)}% "
             f"(95% interval {percent(estimate.low)} to {percent(estimate.high)}){also}."
         )
-        if summary.settings.least_precision is not None and not estimate.quality:
+        if settings.least_precision is not None and not estimate.quality:
             yield "On new data it fell short of that precision, which counts as a recall of 0."
         if metric == "accuracy" and estimate.low <= estimate.majority:
             majority = percent(estimate.majority)
             yield f"That does not clearly beat always giving the majority label ({majority}%)."
         if metric == "accuracy" and estimate.majority >= _LOPSIDED:
-            yield "One label is rare, so accuracy says little: try --metric f1."
+            yield "One label is rare, so accuracy says little: try the metric f1."
 
 
-def scored_run(outcome: Outcome, folder: Path | None, train: Table, tests: Sequence[Table]) -> Run:
+def scored_run(
+    outcome: Outcome, folder: Path | None, train: Table, tests: Sequence[Table], features: Selection = ()
+) -> Run:
     evolved = replace(outcome.rule, name="evolved")
     papers = paper_conditions(train) if any(map(has_paper_features, tests)) else []
     scores = (compare([evolved, *(papers if has_paper_features(test) else [])], test) for test in tests)
-    return Run(outcome, folder, tuple(scores))
-
-
-def _cut(formula: str) -> str:
-    return formula if len(formula) <= _FORMULA_WIDTH else formula[: _FORMULA_WIDTH - 3] + "..."
+    functions = {name: feature.info for name, feature in functions_in(features).items()}
+    return Run(outcome, folder, tuple(scores), functions)

@@ -21,7 +21,14 @@ class Result(Protocol):
 
 
 def show(result: Result, as_json: bool) -> None:
-    print(json.dumps(result.to_json(), indent=2) if as_json else result, flush=True)
+    if as_json:
+        show_json(result.to_json())
+    else:
+        print(result, flush=True)
+
+
+def show_json(data: object) -> None:
+    print(json.dumps(data, indent=2), flush=True)
 
 
 def say(message: str, end: str = "\n") -> None:

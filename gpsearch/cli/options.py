@@ -65,6 +65,10 @@ def add_json(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, with figures as fractions")
 
 
+def add_details(parser: Parser, meaning: str) -> None:
+    parser.add_argument("--details", action="store_true", help=meaning)
+
+
 def add_ways(parser: Parser) -> None:
     parser.add_argument(
         "--ways", type=int, choices=(2, 3), help="2 folds three-way labels (default: as labelled)"
@@ -80,9 +84,9 @@ def add_features(parser: Parser, default: str = PLAIN) -> None:
     )
 
 
-def add_training(parser: Parser) -> None:
+def add_training(parser: Parser, use: str = "fit cosine and cosine-log on") -> None:
     """For the commands that take a rule, which may be a cosine that has yet to be fitted."""
-    parser.add_argument("--train", metavar="DATA", help="labelled data to fit cosine and cosine-log on")
+    parser.add_argument("--train", metavar="DATA", help=f"labelled data to {use}")
     add_ways(parser)
     add_data_options(parser)
 

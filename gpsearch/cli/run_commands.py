@@ -1,27 +1,31 @@
 """The commands that make and read runs: demo, evolve, resume, front and report."""
 
-import json
 import shlex
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import mkdtemp
 
 import gpsearch
 from gpsearch.cli import options
-from gpsearch.cli.console import ProgressLine, say, show
+from gpsearch.cli.console import ProgressLine, say, show_json
 from gpsearch.cli.parsing import Parser
 from gpsearch.parallel.clusters import WorkersLostError
 from gpsearch.parallel.signals import stop_signals_handled
 from gpsearch.search.settings import DEFAULT_MAX_SIZE, DEFAULT_SECONDS, METRICS, SearchSettings
 
 _RUN = "a run folder"
+_DETAILS = "also print the best rule of each size, the confusion matrices and every test"
 
 
 def add_commands(parser: Parser) -> None:
     command = parser.add_command("demo", demo, "", "--time 5s")
+    command.add_argument("-o", "--output", metavar="RUN", help="a new folder (default: a temporary one)")
     _add_budget(command)
     options.add_jobs(command)
+    options.add_details(command, _DETAILS)
+    command.set_defaults(json=False, scheduler=None)
 
     _add_evolve(parser)
 
@@ -30,6 +34,7 @@ def add_commands(parser: Parser) -> None:
     _add_budget(command, "search this much longer (default: what is left of the budget)")
     options.add_jobs(command)
     options.add_scheduler(command)
+    options.add_details(command, _DETAILS)
     options.add_json(command)
     options.add_reading_options(command)
 
@@ -67,6 +72,7 @@ def _add_evolve(parser: Parser) -> None:
     add("--islands", type=int, default=SearchSettings.islands, metavar="N", help=islands)
     add("--start", action="append", default=[], metavar="RULE", help="a rule to start from; repeatable")
     options.add_scheduler(command)
+    options.add_details(command, _DETAILS)
     options.add_json(command)
     options.add_data_options(command)
 
@@ -83,29 +89,34 @@ def _add_budget(
 def demo(arguments: Namespace) -> None:
     """Evolve a rule on the bundled RTE-3 tables, then judge a few sentences.
 
-    It needs no network and no data of yours, and saves no run.
+    It needs no network and no data of yours.
     """
-    from gpsearch.api.demo import SAMPLE_PAIRS
-
     train, test = gpsearch.bundled_table("rte3-dev"), gpsearch.bundled_table("rte3-test")
-    say(f"Evolving a rule on the {len(train)} pairs of RTE-3 dev, with {len(train.names)} features.")
-    with ProgressLine() as progress:
+    say(f"Evolving a rule on the {len(train)} pairs of RTE-3 dev.")
+    output = arguments.output or mkdtemp(prefix="gpsearch-demo-")
+    with _searching(output, arguments) as progress:
         run = gpsearch.evolve(
             train,
+            output,
             test=test,
             time=arguments.time,
             generations=arguments.generations,
             jobs=arguments.jobs,
             on_progress=progress,
         )
-    print(f"{run}\n\nThe rule on raw text", flush=True)
-    for text, hypothesis in SAMPLE_PAIRS:
-        found = gpsearch.explain(run.rule, text, hypothesis)
-        uncovered = f"; uncovered: {', '.join(found.uncovered)}" if found.uncovered else ""
-        print(
-            f"\n  T: {text}\n  H: {hypothesis}\n  -> {found.verdict} (margin {found.margin:+.2f}{uncovered})"
-        )
-    say("\nNext, on your own pairs: gpsearch evolve train.csv --test test.csv")
+    _conclude(run, output, arguments, _sample_verdicts)
+
+
+def _sample_verdicts(rule: "gpsearch.Rule") -> str:
+    from gpsearch.api.demo import SAMPLE_HYPOTHESES, SAMPLE_TEXT
+    from gpsearch.evaluation.layout import table_text
+
+    found = gpsearch.predict(rule, [(SAMPLE_TEXT, hypothesis) for hypothesis in SAMPLE_HYPOTHESES])
+    first, *rest = (
+        [f"H: {hypothesis}", f"-> {label}", "(right)" if label == right else "(wrong)"]
+        for (hypothesis, right), label in zip(SAMPLE_HYPOTHESES.items(), found.labels, strict=True)
+    )
+    return f"T: {SAMPLE_TEXT}\n{table_text(first, rest, 3)}"
 
 
 def evolve(arguments: Namespace) -> None:
@@ -160,7 +171,10 @@ def front(arguments: Namespace) -> None:
     run = gpsearch.load_run(arguments.run)
     if not run.finished:
         say("warning: these rules are provisional: the run has not finished.")
-    print(json.dumps(run.to_json()["front"], indent=2) if arguments.json else run.front_text())
+    if arguments.json:
+        show_json(run.to_json()["front"])
+    else:
+        print(run.front_text())
 
 
 def report(arguments: Namespace) -> None:
@@ -187,12 +201,24 @@ def _searching(folder: str | Path, arguments: Namespace) -> Iterator[ProgressLin
         raise WorkersLostError(f"{error} The run is saved. To carry on: {command}") from None
 
 
-def _conclude(run: "gpsearch.Run", folder: str | Path, arguments: Namespace) -> None:
-    show(run, arguments.json)
+def _conclude(
+    run: "gpsearch.Run",
+    folder: str | Path,
+    arguments: Namespace,
+    samples: Callable[["gpsearch.Rule"], str] | None = None,
+) -> None:
+    from gpsearch.report.page import REPORT_FILE
+
+    if arguments.json:
+        show_json(run.to_json())
+    else:
+        print(run.text(arguments.details), flush=True)
     if not run.finished:
         raise _stopped(folder, arguments)
-    quoted = shlex.quote(str(folder))
-    say(f"\nSaved in {quoted}, with report.html. To see every size: gpsearch front {quoted}")
+    if samples is not None:
+        print(f"\n{samples(run.rule)}")
+    tell = say if arguments.json else print
+    tell(f"\nReport: {Path(folder, REPORT_FILE)}")
 
 
 def _stopped(folder: str | Path, arguments: Namespace) -> KeyboardInterrupt:

@@ -5,7 +5,7 @@ from collections import Counter
 
 import gpsearch
 from gpsearch.cli import options
-from gpsearch.cli.console import say, show
+from gpsearch.cli.console import say, show, show_json
 from gpsearch.cli.parsing import Parser
 from gpsearch.errors import InputError
 
@@ -15,13 +15,18 @@ def add_commands(parser: Parser) -> None:
         "score",
         score,
         "rte3_test.xml --rule results/first --rule dirrel-4 --by task",
-        "test.csv --rule cosine --train train.csv --json",
+        "a.csv b.csv --rule general --rule results/first --to latex",
+        "test.csv --train train.csv --json",
     )
-    command.add_argument("data", metavar="DATA", help=options.DATA)
+    command.add_argument("data", nargs="+", metavar="DATA", help=options.DATA)
     command.add_argument("--rule", action="append", default=[], help=f"{options.RULE}; repeatable")
     command.add_argument("--by", metavar="COLUMN", help="break the scores down by this column, such as task")
+    command.add_argument(
+        "--to", choices=("text", "markdown", "latex", "csv"), default="text", help="the table's format"
+    )
+    options.add_details(command, "also print the confusion matrices and every test")
     options.add_json(command)
-    options.add_training(command)
+    options.add_training(command, "retune the dirrel conditions on, and to fit the cosines on")
 
     command = parser.add_command(
         "predict",
@@ -50,17 +55,24 @@ def add_commands(parser: Parser) -> None:
 def score(arguments: Namespace) -> None:
     """Score rules side by side on labelled data.
 
-    With no --rule it scores the three dirrel conditions, and with --train cosine too.
+    With no --rule it scores the three dirrel conditions. --train adds each of those retuned, and cosine.
     """
+    if arguments.json and arguments.to != "text":
+        raise InputError("Choose either --json or --to.")
     scores = gpsearch.score(
-        arguments.data,
+        [*map(str, arguments.data)],
         arguments.rule,
         train=arguments.train,
         ways=arguments.ways,
         by=arguments.by,
         **options.data_keywords(arguments),
     )
-    show(scores, arguments.json)
+    if not arguments.json:
+        print(gpsearch.format_scores(scores, arguments.to, details=arguments.details))
+    elif len(scores) == 1:
+        show_json(scores[0].to_json())
+    else:
+        show_json([{"data": each.source, **each.to_json()} for each in scores])
 
 
 def predict(arguments: Namespace) -> None:

@@ -79,7 +79,7 @@ def test_rows_without_a_gold_label_are_counted(tmp_path, caplog):
         ({"start": "nois > 1"}, "Did you mean 'noise'"),
         ({"start": "a / b > 1"}, "Cannot start from"),
         ({"time": "soon"}, "Cannot read the time"),
-        ({"jobs": 0}, "--jobs"),
+        ({"jobs": 0}, "`jobs`"),
     ],
 )
 def test_bad_input_leaves_no_run_folder_in_the_way(tmp_path, fault, message):
@@ -133,7 +133,7 @@ def test_an_estimate_no_better_than_the_majority_says_so_and_suggests_f1():
     labels = ["entailment" if row % 20 == 0 else "not_entailment" for row in range(300)]
     text = str(gpsearch.evolve(planted_columns(1) | {"label": labels}, generations=12))
     assert "does not clearly beat" in text
-    assert "--metric f1" in text
+    assert "the metric f1" in text
     assert "does not clearly beat" not in str(gpsearch.evolve(planted_columns(1), generations=12))
 
 

@@ -43,8 +43,18 @@ def test_the_cosine_follows_its_training_labels(three_way):
 
 
 def test_training_data_that_fits_nothing_is_not_ignored_silently(pairs, caplog):
-    assert gpsearch.score(pairs, "dirrel-2", train=pairs).rules[0].rule == gpsearch.load_rule("dirrel-2")
+    assert gpsearch.score(pairs, "rel_h > 7", train=pairs).rules[0].accuracy == 0.5
     assert "use retune" in caplog.text
+
+
+def test_with_training_data_the_papers_conditions_are_also_scored_retuned(pairs):
+    names = [scored.rule.name for scored in gpsearch.score(pairs, train=pairs).rules]
+    assert names[3:] == ["cosine", "dirrel-2-retuned", "dirrel-3-retuned", "dirrel-4-retuned"]
+    printed, retuned = gpsearch.score(pairs, "dirrel-2", train=pairs).rules
+    assert (printed.rule, retuned.rule) == (
+        gpsearch.load_rule("dirrel-2"),
+        gpsearch.retune("dirrel-2", pairs),
+    )
 
 
 def test_retuning_finds_the_threshold_and_saves_it_with_its_settings(pairs, tmp_path):

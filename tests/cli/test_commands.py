@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 import shlex
@@ -5,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from gpsearch import InputError
+from gpsearch import InputError, list_features, load_rule, predict
+from gpsearch.api.demo import SAMPLE_HYPOTHESES, SAMPLE_TEXT
 from gpsearch.cli.app import build_parser
 from gpsearch.rules.export.targets import TARGETS
+from gpsearch.rules.structure import features_of
 from tests.api.toy import QUICK_OPTIONS, pair_rows, read_rows, write_rows
 
 COMMANDS = build_parser().commands
@@ -90,12 +93,29 @@ def test_an_existing_run_is_never_overwritten(gpsearch):
     assert Path("results/table-1/rule.json").read_bytes() == saved
 
 
-def test_the_demo_scores_the_bundled_tables_and_judges_raw_text(gpsearch):
-    code, out, _ = gpsearch("demo", "--generations", "5", "--jobs", "1")
+def test_the_demo_fits_a_screen_and_owns_up_to_wrong_verdicts(gpsearch):
+    code, out, _ = gpsearch("demo", "--generations", "5", "--jobs", "1", "-o", "demo")
+    rule = load_rule("demo")
     assert code == 0
-    assert "rte3-test: 800 pairs" in out
-    assert "dirrel-3" in out
-    assert "H: Mayor Okafor resigned over a tax scandal.\n  -> not_entailment" in out
+    assert len(out.splitlines()) - len(features_of(rule)) <= 25
+    for part in (str(rule), "rte3-test: 800 pairs", "dirrel-3-retuned", "Report: demo/report.html"):
+        assert part in out
+    for name in features_of(rule):
+        assert list_features()[name] in out
+    for hypothesis, right in SAMPLE_HYPOTHESES.items():
+        [label] = predict(rule, (SAMPLE_TEXT, hypothesis)).labels
+        assert re.search(rf"{hypothesis} +-> {label} +.{'right' if label == right else 'wrong'}", out)
+
+
+def test_several_data_sets_share_one_table(gpsearch):
+    write_rows(Path("few.csv"), pair_rows()[:3])
+    command = ("score", "pairs.csv", "few.csv", "--rule", "hint >= 0")
+    header, rule, _ = csv.reader(gpsearch(*command, "--to", "csv").out.splitlines())
+    assert (rule[header.index("pairs")], rule[header.index("few")]) == ("50.0", "66.7")
+    found = json.loads(gpsearch(*command, "--json").out)
+    assert [(each["data"], each["pairs"]) for each in found] == [("pairs.csv", 120), ("few.csv", 3)]
+    assert gpsearch(*command, "--to", "latex", "--by", "task").out.count("begin{tabular}") == 3
+    assert "few.csv: Two-way confusion" in gpsearch(*command, "--details").out
 
 
 def test_score_prints_json_with_the_rules_in_the_order_given(gpsearch):
@@ -172,6 +192,11 @@ def test_a_submission_lists_the_entailing_sentences(gpsearch):
         ("score pairs.csv --rule pairs.csv", "holds no rule"),
         ("score pairs.csv --tagger lexcon", "Did you mean 'lexicon'"),
         ("score pairs.csv --jobs 0", "--jobs"),
+        ("score pairs.csv --to csv --by task", "--to csv cannot go with --by"),
+        ("score pairs.csv --to csv --json", "either --json or --to"),
+        ("predict dirrel-2 pairs.csv -o out.csv --fallback general", "as in --unsure 0.8"),
+        ("explain a>1 --value a", "NAME=NUMBER"),
+        ("explain a>1 --value a=1 --value a=2", "'a' twice"),
         ("export dirrel-2 --to pyton", "Did you mean 'python'"),
         ("export cosine --train pairs.csv -o pairs.csv", "overwrite the input"),
         ("predict dirrel-2 pairs.csv", "-o OUT.csv"),
