@@ -34,13 +34,19 @@ def best_threshold(
     weights = np.ones(len(scores), dtype=np.int64) if weights is None else weights
     positive, negative = weights * is_positive, weights * ~is_positive
     quality = quality or accuracy_quality(positive.sum(), negative.sum())
+    return best_cut(scores, np.column_stack([positive, negative]), lambda sums: quality(*sums.T))
+
+
+def best_cut(scores: NDArray[Any], counts: Counts, quality: Callable[[Counts], NDArray[Any]]) -> Cut:
+    """As `best_threshold`, for a quality of any counts, [row, kind], summed over the accepted rows of each cut."""
     defined = np.flatnonzero(np.isfinite(scores))
     order = defined[np.argsort(scores[defined])[::-1]]
     edges = np.concatenate(([np.inf], scores[order], [-np.inf]))
     cuts = np.flatnonzero(edges[:-1] > edges[1:])
-    true_positives, false_positives = (np.append(0, np.cumsum(w[order]))[cuts] for w in (positive, negative))
+    sums = np.zeros((len(order) + 1, counts.shape[1]), counts.dtype)
+    np.cumsum(counts[order], axis=0, out=sums[1:])
     with np.errstate(divide="ignore", invalid="ignore"):
-        qualities = np.fmax(quality(true_positives, false_positives), -np.inf)
+        qualities = np.fmax(quality(sums[cuts]), -np.inf)
     winners = np.flatnonzero(qualities == qualities.max())
     best = winners[len(winners) // 2]
     return Cut(short_decimal(float(edges[cuts[best] + 1]), float(edges[cuts[best]])), float(qualities[best]))
