@@ -75,7 +75,8 @@ class Run:
         if details:
             blocks.append(self.front_text())
         if self.test_scores:
-            blocks.append(f"Test scores on {comparison_table(self.test_scores)}")
+            note = "In percent. p is that of an exact paired test of accuracy against the evolved rule."
+            blocks.append(f"Test scores on {replace(comparison_table(self.test_scores), notes=[note])}")
         if details:
             blocks += [scores.text(details=True) for scores in self.test_scores]
         return "\n\n".join(blocks)
@@ -102,15 +103,14 @@ class Run:
         return self.text()
 
     def _rule_lines(self) -> Iterator[str]:
-        title = "Rule" if self.finished else "Provisional rule"
-        label = self.rule.clauses[0].label
-        yield f"{title} of size {size(self.rule)}{f', true for {label}' * is_bare_condition(self.rule)}:"
-        yield "    " + rule_text(self.rule, separator="\n    ")
         names = features_of(self.rule)
         known = feature_info(names, self.rule.settings) | dict(self.functions)
         rows = [[f"  {name}", printable(known[name].description)] for name in names if name in known]
+        title = f"{'Rule' if self.finished else 'Provisional rule'} of size {size(self.rule)}"
+        purpose = ", true for entailment" if is_bare_condition(self.rule) else ""
+        yield f"{title}{purpose}{' (T is the text, H the hypothesis)' if rows else ''}:"
+        yield "    " + rule_text(self.rule, separator="\n    ")
         if rows:
-            yield "where T is the text, H is the hypothesis, and"
             yield table_text(rows[0], rows[1:], 2)
 
     def _estimate_lines(self) -> Iterator[str]:

@@ -215,10 +215,11 @@ def _conclude(
         print(run.text(arguments.details), flush=True)
     if not run.finished:
         raise _stopped(folder, arguments)
-    if samples is not None:
-        print(f"\n{samples(run.rule)}")
-    tell = say if arguments.json else print
-    tell(f"\nReport: {Path(folder, REPORT_FILE)}")
+    report = f"Report: {Path(folder, REPORT_FILE)}"
+    if arguments.json:
+        say(report)
+    else:
+        print(f"{report}\n\n{samples(run.rule)}" if samples else report)
 
 
 def _stopped(folder: str | Path, arguments: Namespace) -> KeyboardInterrupt:

@@ -153,7 +153,7 @@ def test_a_fitted_cosine_is_the_same_saved_or_exported(gpsearch):
 
 def test_features_writes_a_table_and_lists_its_columns(gpsearch):
     assert gpsearch("features", "pairs.csv", "-o", "all.csv")[:2] == (0, "")
-    listed = [line.split()[0] for line in gpsearch("features", "--list").out.splitlines()[1:]]
+    listed = re.findall(r"^[a-z]\w*", gpsearch("features", "--list").out, re.MULTILINE)
     assert list(read_rows(Path("all.csv"))[0])[2 : 2 + len(listed)] == listed
 
 
