@@ -49,7 +49,9 @@ def value_of(key: str, written: Any, folder: Path) -> Any:
     return [_beside(folder, item) for item in value] if isinstance(value, list) else _beside(folder, value)
 
 
-def evolve_arguments(values: Mapping[str, Any]) -> dict[str, Any]:
+def evolve_arguments(
+    values: Mapping[str, Any], settings_of: Callable[..., FeatureSettings]
+) -> dict[str, Any]:
     """The keyword arguments of `evolve`, with the reading options and feature settings gathered."""
     arguments, reading, settings = (
         {key: value for key, value in values.items() if _OWNERS[key] is owner}
@@ -57,7 +59,7 @@ def evolve_arguments(values: Mapping[str, Any]) -> dict[str, Any]:
     )
     return arguments | {
         "options": ReadOptions(**reading),
-        "settings": FeatureSettings(**settings) if settings else None,
+        "settings": settings_of(**settings) if settings else None,
     }
 
 

@@ -5,10 +5,12 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gpsearch.errors import InputError, suggestion
+from gpsearch.features.settings import FeatureSettings
 from gpsearch.rules.papers import BUILT_IN
 from gpsearch.studies.keys import COMMAND_LINE_NAMES, KEYS, evolve_arguments, listed, value_of
 
@@ -74,15 +76,16 @@ def read_plan(path: Path) -> Plan:
         shared = _values(top, path.parent, is_top=True)
     jobs, scheduler = (shared.pop(key, None) for key in _OF_THE_WHOLE_STUDY)
     experiments, data_arguments = [], {}
+    settings_of = cache(FeatureSettings)  # Making them hashes any model that they name.
     for data, own in (data_sets or {"data": {}}).items():
         with placed(path, f"[data.{data}]"):
-            data_arguments[data] = evolve_arguments(_without_seeds(shared | own))
+            data_arguments[data] = evolve_arguments(_without_seeds(shared | own), settings_of)
         for search, further in (searches or {"default": {}}).items():
             values = {"seeds": (0,), "test": []} | shared | own | further
             with placed(path, f"[data.{data}] with [search.{search}]"):
                 if not values.get("train"):
                     raise InputError('There is no training data. Give it as `train="FILE"`.')
-                arguments = evolve_arguments(_without_seeds(values))
+                arguments = evolve_arguments(_without_seeds(values), settings_of)
             experiments.append(Experiment(data, search, values["seeds"], arguments))
     return Plan(path, text, tuple(experiments), data_arguments, jobs, scheduler)
 

@@ -114,7 +114,7 @@ class Study:
                 figures = [shown.seed, size(shown.rule), _spread([size(it.rule) for it in seeds], scale=1)]
                 rows.append([data, search, shown.rule, *map(str, figures), _spread(estimates)])
         notes = [
-            "The rule shown has the form that most seeds found, then the best estimate; no test score has a say.",
+            "The rule shown has the seeds' commonest form, then the best estimate; no test score has a say.",
             "The estimate is of accuracy on new data, in percent, from held-out training data.",
             "It and the mean size are over all the seeds.",
         ]
