@@ -1,8 +1,10 @@
 """Running a study's cells, one to a core, so that a cell's failure is that cell's alone."""
 
 import logging
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from gpsearch.api.evolving import evolve, resume
@@ -46,7 +48,11 @@ def run_cells(
 
 
 def failure_text(error: Exception) -> str:
-    return str(error) if isinstance(error, InputError | OSError) else f"{type(error).__name__}: {error}"
+    """An error that nobody foresaw is given with the line that raised it."""
+    if isinstance(error, InputError | OSError):
+        return str(error)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
 
 
 def _attempt(folder: StudyFolder, scheduler: str | None, job: Job) -> Attempt:
