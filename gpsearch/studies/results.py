@@ -154,9 +154,10 @@ class Study:
         }
 
     def __repr__(self) -> str:
-        accuracy = self.accuracy_table()
-        table = accuracy if accuracy.rows else self.rules_table()
-        return "\n\n".join(filter(None, [str(table) if table.rows else "", "\n".join(self.problems())]))
+        """The accuracy table, and the rules too if some have no test data and so no place in it."""
+        has_untested = not all(entry.scores for entry in self.entries)
+        tables = [self.accuracy_table(), *([self.rules_table()] if has_untested else [])]
+        return "\n\n".join([*(str(table) for table in tables if table.rows), *self.problems()])
 
     def _accuracies(self) -> dict[_Test, dict[str, BySeed]]:
         found: dict[_Test, dict[str, BySeed]] = {}
