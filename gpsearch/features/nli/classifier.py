@@ -45,9 +45,7 @@ class Classifier:
         positions = getattr(config, "max_position_embeddings", None) or _USUAL_WINDOW
         if window > positions:
             window = positions - _RESERVED_POSITIONS
-        self.marks: int = self._tokenizer.num_special_tokens_to_add(pair=True)
-        """How many tokens the model adds around a passage and a claim."""
-        self.room: int = window - self.marks
+        self.room: int = window - self._tokenizer.num_special_tokens_to_add(pair=True)
         """How many tokens a passage and a claim may have together."""
         self.count("")  # The first call resets the tokenizer, which threads must not do at once.
 

@@ -1,7 +1,7 @@
 """Pairs -> an NLI model's columns."""
 
 import sys
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from gpsearch.features.nli.cache import Cache
 from gpsearch.features.nli.model import NLI_CONTRADICTION, NLI_ENTAILMENT, Model, require_libraries
-from gpsearch.features.nli.windows import Reading, readings_of, runs_within
+from gpsearch.features.nli.windows import Plan, Reading, closest, readings_of, runs_within
 from gpsearch.features.ragged import Floats
 from gpsearch.pairs import Pairs
 from gpsearch.parallel.clusters import dask_client
@@ -21,11 +21,10 @@ TASK_TOKENS = 8192
 """Results are saved after this many: a few seconds of a small model on one core."""
 _QUIET_SECONDS = 2
 _LOG_SECONDS = 10
-_OVER_CLAIMS = {NLI_ENTAILMENT: np.min, NLI_CONTRADICTION: np.max}
 
 
 def model_columns(pairs: Pairs, model: Model, precision: str, jobs: int) -> dict[str, Floats]:
-    """A sentence of a hypothesis has the values of its best window, and a pair its worst sentence's."""
+    """Each pair has the values of the worst sentence of its hypothesis."""
     require_libraries()
     from gpsearch.features.nli.classifier import load_classifier
 
@@ -37,15 +36,24 @@ def model_columns(pairs: Pairs, model: Model, precision: str, jobs: int) -> dict
     found = _log_odds(
         dict.fromkeys(it for plan in plans for claim in plan for it in claim), model, precision, jobs
     )
-    by_claim = [_by_claim(plan, found) for plan in plans]
-    return {
-        name: np.array([_OVER_CLAIMS[name](claims[:, place]) for claims in by_claim]).round(DECIMALS) + 0.0
-        for place, name in enumerate(model.features)
-    }
+    columns = {}
+    for place, name in enumerate(model.features):
+        values = {reading: row[place] for reading, row in found.items()}
+        columns[name] = np.array([_OF_A_PAIR[name](plan, values) for plan in plans]).round(DECIMALS) + 0.0
+    return columns
 
 
-def _by_claim(plan: Sequence[Sequence[Reading]], found: Mapping[Reading, Floats]) -> Floats:
-    return np.array([np.max([found[reading] for reading in claim], axis=0) for claim in plan])
+def _entailment(plan: Plan, values: Mapping[Reading, float]) -> float:
+    """Any window may support a claim."""
+    return min(max(values[reading] for reading in claim) for claim in plan)
+
+
+def _contradiction(plan: Plan, values: Mapping[Reading, float]) -> float:
+    """Models take unrelated text for contradiction, so only the window on the claim's subject counts."""
+    return max(values[closest(claim)] for claim in plan)
+
+
+_OF_A_PAIR = {NLI_ENTAILMENT: _entailment, NLI_CONTRADICTION: _contradiction}
 
 
 def _log_odds(

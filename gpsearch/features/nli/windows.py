@@ -1,13 +1,17 @@
 """Cutting a pair into pieces that fit a model's window, with nothing left out."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from gpsearch.features.text.cleaning import clean_pair
 from gpsearch.features.text.scanning import split_sentences
+from gpsearch.features.text.words import STOP_WORDS
 
 PASSAGE_TOKENS = 128
-"""The size of the windows of a text that does not fit whole. NLI models are trained on short texts."""
+"""The size of the windows of a text that does not fit whole. On WiCE, 254 and 420 did worse."""
+
+_WORD = re.compile(r"\w+")
 
 Count = Callable[[str], int]
 """How many tokens the model makes of a string."""
@@ -21,8 +25,12 @@ class Reading(NamedTuple):
     tokens: int
 
 
-def readings_of(text: str, hypothesis: str, count: Count, room: int) -> list[list[Reading]]:
-    """For each sentence of the hypothesis, its readings: with the whole text, or with each window of it."""
+Plan = list[list[Reading]]
+"""For each sentence of a hypothesis, its readings: with the whole text, or with each window of it."""
+
+
+def readings_of(text: str, hypothesis: str, count: Count, room: int) -> Plan:
+    """`room` is how many tokens a passage and a claim may have together."""
     text, hypothesis = clean_pair(text, hypothesis)
     whole = [(text, count(text))]
     windows: list[tuple[str, int]] = []
@@ -36,6 +44,12 @@ def readings_of(text: str, hypothesis: str, count: Count, room: int) -> list[lis
                 [Reading(passage, claim, tokens + size) for passage, tokens in (whole if fits else windows)]
             )
     return readings
+
+
+def closest(readings: Sequence[Reading]) -> Reading:
+    """Of one claim's readings, the first whose passage has the most of its content words."""
+    wanted = set(_WORD.findall(readings[0].claim.lower())) - STOP_WORDS
+    return max(readings, key=lambda reading: len(wanted.intersection(_WORD.findall(reading.passage.lower()))))
 
 
 def runs_within(readings: Sequence[Reading], tokens: float) -> Iterator[Sequence[Reading]]:

@@ -86,12 +86,12 @@ def test_a_hypothesis_is_as_weak_as_its_weakest_sentence(model):
     assert both.tolist() == [min(first[0], second[0]), max(first[1], second[1])]
 
 
-def test_a_long_text_gets_the_value_of_its_best_window(model):
-    pair = " ".join(f"Room {number} is dark." for number in range(20)), "It is dark."
+def test_a_long_text_supports_in_any_window_and_contradicts_in_the_closest(model):
+    pair = " ".join(f"Room {number} is dark." for number in range(20)), "Room 19 is lit."
     [readings] = readings_of(*pair, lambda text: len(text.replace(" ", "")), 61)
-    expected = plain_log_odds(model, [reading[:2] for reading in readings], [1, 0])
-    assert "Room 19" in readings[-1].passage
-    assert columns([pair], model)[0] == pytest.approx(expected.max(axis=0), abs=1e-4)
+    windows = plain_log_odds(model, [reading[:2] for reading in readings], [1, 0])
+    assert "Room 19" in readings[-1].passage and (windows[-1] < windows.max(axis=0)).all()
+    assert columns([pair], model)[0] == pytest.approx([windows[:, 0].max(), windows[-1, 1]], abs=1e-4)
 
 
 def test_a_separator_typed_in_a_text_is_only_text(model):
