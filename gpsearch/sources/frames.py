@@ -94,7 +94,7 @@ def sheet_of_frame(frame: Any, source: str, options: ReadOptions) -> Sheet:
     """From a pandas, Polars or Arrow table, a dict of columns, or a list of dicts or of tuples."""
     if isinstance(frame, list):
         if isinstance(frame[0], dict):
-            return sheet_of_records(enumerate(frame, 1), source, "row", options)
+            return sheet_of_records(frame, source, "row", options)
         return _sheet_of_tuples(frame, source)
     if _has_ids_as_index(frame):
         frame = frame.reset_index()

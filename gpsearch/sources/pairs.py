@@ -6,7 +6,7 @@ import logging
 import re
 import warnings
 from collections.abc import Sequence
-from itertools import filterfalse, repeat
+from itertools import filterfalse
 
 from gpsearch.errors import InputError
 from gpsearch.labels import NO_LABEL
@@ -68,9 +68,7 @@ def checked_text(text: str, place: str, limit: int = LONGEST_TEXT) -> str:
 
 def _with_lists_joined(texts: list[str]) -> list[str]:
     """In a CSV file, a list of sentences stands as JSON, Python or NumPy prints it."""
-    if not any(map(str.startswith, texts, repeat("["))):
-        return texts
-    return [_joined(text) if _LIST_OF_STRINGS.fullmatch(text) else text for text in texts]
+    return [_joined(text) if text[:1] == "[" and _LIST_OF_STRINGS.fullmatch(text) else text for text in texts]
 
 
 def _joined(printed_list: str) -> str:
@@ -94,7 +92,8 @@ def _other_columns(names: Sequence[str], taken: set[int | None]) -> dict[str, in
 
 
 def _report_empty(sheet: Sheet, places: list[int], texts: list[str], hypotheses: list[str]) -> None:
-    if empty := [place for place, *pair in zip(places, texts, hypotheses, strict=True) if not all(pair)]:
+    if not (all(texts) and all(hypotheses)):
+        empty = [place for place, *pair in zip(places, texts, hypotheses, strict=True) if not all(pair)]
         logging.getLogger("gpsearch").warning(
             "%s has an empty text or hypothesis. Such pairs are kept (%d in all).",
             sheet.at(empty[0]),

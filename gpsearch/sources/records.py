@@ -1,10 +1,9 @@
 """JSON, as one array of objects or as one object a line."""
 
 import json
-from collections.abc import Iterable, Iterator
-from functools import cache, partial
-from itertools import chain, islice
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, repeat
+from typing import Any, NamedTuple
 
 from gpsearch.errors import InputError
 from gpsearch.pairs.options import ReadOptions
@@ -14,65 +13,92 @@ from gpsearch.sources.sheet import ABSENT, Rows, Sheet, is_bulky, text_of
 MOST_LATE_NAMES = 200
 """Each such name costs a whole column, so without a limit memory could grow with the square of the file."""
 
+_BATCH_RECORDS = 1024
 _LAYOUT = "The file must hold one object a line, or one array of objects."
 _PANDAS_ADVICE = "In pandas, save with orient='records'."
 # Numbers stay as written, like the cells of any other text file.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
 
 
+class _Records(NamedTuple):
+    records: list[Any]
+    places: Sequence[int]
+
+
 def read_json_lines(lines: Iterator[str], source: str, options: ReadOptions) -> Sheet:
-    numbered = enumerate(lines, 1)
-    records = ((number, _parsed(line, source, number)) for number, line in numbered if not line.isspace())
-    top = list(islice(records, 2))
-    match top:
-        case [(_, dict(only))] if only and all(isinstance(value, list | dict) for value in only.values()):
+    batches = _parsed_lines(lines, source)
+    first = next(batches)
+    match first.records:
+        case [dict(only)] if only and all(isinstance(value, list | dict) for value in only.values()):
             raise InputError(f"{source} holds columns, not rows. {_LAYOUT} {_PANDAS_ADVICE}")
-    return sheet_of_records(chain(top, records), source, "line", options)
+    return _sheet_of_batches(chain([first], batches), source, "line", options)
 
 
 def read_json_array(lines: Iterator[str], source: str, options: ReadOptions) -> Sheet:
-    return sheet_of_records(enumerate(_parsed("".join(lines), source, 1), 1), source, "item", options)
+    return sheet_of_records(_parsed("".join(lines), source, 1), source, "item", options)
 
 
-def sheet_of_records(
-    records: Iterable[tuple[int, Any]], source: str, unit: str, options: ReadOptions
-) -> Sheet:
-    """From numbered mappings, which need not all have the same keys. Only a text may be a list."""
-    columns: dict[str, list[str]] = {}
-    is_left_out = cache(is_bulky)
-    is_text = cache(partial(may_hold_sentences, options=options))
+def sheet_of_records(records: Iterable[Any], source: str, unit: str, options: ReadOptions) -> Sheet:
+    """From dicts, which need not all have the same keys. Only a text may be a list."""
+    return _sheet_of_batches(_in_batches(iter(records)), source, unit, options)
+
+
+def _in_batches(records: Iterator[Any]) -> Iterator[_Records]:
+    done = 0
+    while batch := list(islice(records, _BATCH_RECORDS)):
+        yield _Records(batch, range(done + 1, done + 1 + len(batch)))
+        done += len(batch)
+
+
+def _sheet_of_batches(batches: Iterable[_Records], source: str, unit: str, options: ReadOptions) -> Sheet:
+    columns: dict[Any, list[str]] = {}
+    names: dict[Any, None] = {}
     places: list[int] = []
-    late_names = 0
-    for place, record in records:
-        if not isinstance(record, dict):
+    for records, numbers in batches:
+        if not all(map(isinstance, records, repeat(dict))):
+            place = next(at for at, it in zip(numbers, records, strict=True) if not isinstance(it, dict))
             raise InputError(f'{source}, {unit} {place}: expected an object such as {{"premise": ...}}.')
-        row = len(places)
-        for name, value in record.items():
-            if type(value) is not str:
-                if isinstance(value, list | dict) and not is_text(name):
-                    continue
-                value = text_of(value)
-            if name not in columns:
-                if is_left_out(name):
-                    continue
-                late_names += row > 0
-                if late_names > MOST_LATE_NAMES:
-                    raise InputError(
-                        f"{source}, {unit} {place}: more than {MOST_LATE_NAMES} names are not in the first"
-                        f" {unit}. Use the same names throughout."
-                    )
-                columns[name] = []
-            column = columns[name]
-            if len(column) < row:
-                column += [ABSENT] * (row - len(column))
-            column.append(value)
-        places.append(place)
+        if not places:
+            most_names = len(records[0]) + MOST_LATE_NAMES
+        names |= dict.fromkeys(chain.from_iterable(records))
+        if len(names) > most_names:
+            raise InputError(
+                f"{source}, by {unit} {numbers[-1]}: more than {MOST_LATE_NAMES} names are not in the first"
+                f" {unit}. Use the same names throughout."
+            )
+        for name in names:
+            cells = [] if is_bulky(str(name)) else _cells(records, name, options)
+            if cells and name not in columns:
+                columns[name] = [ABSENT] * len(places)
+            if name in columns:
+                columns[name] += cells or [ABSENT] * len(records)
+        places += numbers
     if places and not columns:
         raise InputError(f"{source} has no plain values. {_LAYOUT} {_PANDAS_ADVICE}")
-    for column in columns.values():
-        column += [ABSENT] * (len(places) - len(column))
-    names = [name.strip() for name in columns]
-    return Sheet.of(source, names, iter([Rows(list(columns.values()), places)]), unit)
+    header = [str(name).strip() for name in columns]
+    return Sheet.of(source, header, iter([Rows(list(columns.values()), places)]), unit)
+
+
+def _cells(records: list[dict[Any, Any]], name: Any, options: ReadOptions) -> list[str]:
+    """Empty where the records have nothing but nested values under this name, and it is not a text's."""
+    cells = list(map(dict.get, records, repeat(name), repeat(ABSENT)))
+    kinds = set(map(type, cells)) - {type(ABSENT)}
+    if kinds <= {list, dict} and not may_hold_sentences(str(name), options):
+        return []
+    return cells if kinds <= {str} else list(map(text_of, cells))
+
+
+def _parsed_lines(lines: Iterator[str], source: str) -> Iterator[_Records]:
+    for batch, numbers in _in_batches(lines):
+        try:  # One call for many lines is three times as fast.
+            records = _DECODER.decode(f"[{','.join(batch)}]")
+        except (ValueError, RecursionError):
+            records = []
+        if len(records) != len(batch):
+            kept = {number: line for number, line in zip(numbers, batch, strict=True) if line.strip()}
+            records, numbers = [_parsed(line, source, number) for number, line in kept.items()], list(kept)
+        if records:
+            yield _Records(records, numbers)
 
 
 def _parsed(text: str, source: str, first_line: int) -> Any:

@@ -53,7 +53,7 @@ def text_in(element: Element) -> str:
 
 
 def read_rte_xml(lines: Iterator[str], source: str, options: ReadOptions) -> Sheet:
-    return sheet_of_records(enumerate(_pair_records(lines, source), 1), source, "pair", options)
+    return sheet_of_records(_pair_records(lines, source), source, "pair", options)
 
 
 def _pair_records(lines: Iterator[str], source: str) -> Iterator[dict[str, str]]:

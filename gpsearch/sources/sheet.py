@@ -26,6 +26,7 @@ ABSENT = _Marker()
 NESTED = _Marker()
 """Stands for a value that is neither plain nor a list of sentences."""
 
+_SAMPLE_CELLS = 64
 _PARSE_TREE = re.compile(r"(sentence[12]|premise|hypothesis)(_binary)?_parse", re.IGNORECASE)
 
 
@@ -91,6 +92,8 @@ def texts_of(cells: Cells) -> list[str]:
 def shared_texts_of(cells: Cells) -> list[str]:
     """As `texts_of`, holding each repeated value in memory once."""
     texts = texts_of(cells)
+    if len(set(texts[:_SAMPLE_CELLS])) == _SAMPLE_CELLS:
+        return texts
     seen: dict[str, str] = {}
     return list(map(seen.setdefault, texts, texts))
 

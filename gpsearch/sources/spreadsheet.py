@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from gpsearch.files import replacing
 
 Column = Sequence[Any] | NDArray[Any]
 
-_BATCH_CELLS = 500_000
+_BATCH_CELLS = 50_000
 _FORMULA = re.compile(r"(?!-$|[+-](?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$)'*\s*[=+@-]", re.ASCII)
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
-_NEEDS_CARE = re.compile(r'[",;\t\r\n=+@-]')
+_NEED_CARE = '",;\t\r\n=+@-'
 
 
 def write_csv(path: str | Path, header: Sequence[str], columns: Sequence[Column]) -> None:
@@ -51,8 +52,8 @@ def _parts(columns: list[Column]) -> Iterator[list[str]]:
 
 
 def _text_cells(column: Column) -> list[str]:
-    cells = list(map(str, column))
-    if not _NEEDS_CARE.search("".join(cells)):
+    cells = list(map(str, column.tolist() if isinstance(column, np.ndarray) else column))
+    if not any(map("".join(cells).__contains__, _NEED_CARE)):
         return cells
     written = {cell: quoted(guarded(cell)) for cell in set(cells)}
     return list(map(written.__getitem__, cells))
@@ -63,17 +64,10 @@ def quoted(text: str) -> str:
 
 
 def _number_lines(columns: list[Column]) -> list[str]:
-    """Arrow prints the shortest exact form of a float several times as fast as Python does."""
-    import pyarrow as pa
-    from pyarrow import csv
-
-    # Built from buffers, because `pa.array` imports pandas.
-    arrays = [
-        pa.Array.from_buffers(pa.float64(), len(column), [None, pa.py_buffer(column)])
-        for column in np.array(columns, np.float64)
-    ]
-    sink = pa.BufferOutputStream()
-    csv.write_csv(
-        pa.RecordBatch.from_arrays(arrays, [""] * len(arrays)), sink, csv.WriteOptions(include_header=False)
-    )
-    return str(sink.getvalue(), "ascii").splitlines()
+    """orjson prints the shortest exact form of a float many times as fast as Python does."""
+    block = np.ascontiguousarray(np.array(columns, np.float64).T)
+    if np.isfinite(block).all():
+        text = orjson.dumps(block, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    else:  # JSON has no words for these.
+        text = str(block.tolist()).replace(" ", "")
+    return text.replace(".0,", ",").replace(".0]", "]")[2:-2].split("],[")
