@@ -16,6 +16,8 @@ FORMATS = ("text", "markdown", "latex", "csv")
 Cell = str | Rule
 """A rule is shown as its formula: as code in Markdown, and as mathematics in LaTeX."""
 
+_PAGE_WIDTH = 80
+"""About how many characters of a table fit across a page."""
 _NUMBER = re.compile(r"[-+]?[0-9.]*")
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
 _LATEX_ESCAPES = str.maketrans(
@@ -66,6 +68,17 @@ class TextTable:
         alignment = ("l" * self.text_columns).ljust(len(self.header), "r")
         lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *rows]
         lines += [r"\hline", r"\end{tabular}"]
+        widths = (
+            max(len(str(cell)) + 2 for cell in cells) for cells in zip(self.header, *self.rows, strict=True)
+        )
+        if sum(widths) > _PAGE_WIDTH:
+            # Without the graphicx package the table keeps its size.
+            lines = [
+                r"\providecommand{\resizebox}[3]{#3}",
+                r"\resizebox{\linewidth}{!}{%",
+                *lines[:-1],
+                lines[-1] + "}",
+            ]
         if sentences := [*filter(None, [self.title and self.title.removesuffix(".") + "."]), *self.notes]:
             caption = rf"\caption{{{_latex_cell(' '.join(sentences))}}}"
             lines = [r"\begin{table}", r"\centering", *lines, caption, r"\end{table}"]

@@ -20,7 +20,6 @@ _LARGEST = 1e300
 @dataclass(frozen=True)
 class Axis:
     title: str
-    """Text, or Markup."""
     low: float
     high: float
     unit: str = ""

@@ -1,34 +1,28 @@
-"""Pictures of where a rule draws its line among the pairs."""
+"""Pictures of where a rule draws its line among the pairs, and of how sure it is."""
 
 from collections.abc import Iterator
 
 import numpy as np
-from markupsafe import Markup
 
-from gpsearch.labels import CONTRADICTION, ENTAILMENT, NOT_ENTAILMENT, UNKNOWN
+from gpsearch.evaluation.metrics import RELIABILITY_BINS, reliability
+from gpsearch.labels import ENTAILMENT
 from gpsearch.report.axis import Axis
-from gpsearch.report.chart import Chart, Key
+from gpsearch.report.chart import Chart, Key, label_keys
 from gpsearch.report.contour import outlines
 from gpsearch.report.judged import Judged
 from gpsearch.report.planes import Plane, plane_of
-from gpsearch.report.typeset import condition_html
 from gpsearch.rules.evaluate import Flags, Floats, label_positions, rule_margin
 from gpsearch.rules.papers import BUILT_IN, PAPER_PLANE
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import labels_of
 
 MOST_POINTS = 1500
-LABEL_KEYS = {
-    ENTAILMENT: Key(ENTAILMENT, "yes", "disc"),
-    NOT_ENTAILMENT: Key(NOT_ENTAILMENT, "no", "cross"),
-    CONTRADICTION: Key(CONTRADICTION, "no", "cross"),
-    UNKNOWN: Key(UNKNOWN, "maybe", "triangle"),
-}
-
 _BOUNDARY = Key("this rule", "boundary")
 _GRID = np.linspace(-0.02, 1.02, 180)
 """Along each axis, and a little beyond, so that a region's outline closes out of sight."""
 _BINS = 36
+_HEADROOM = 1.08
+_OBSERVED, _IDEAL = Key("this rule", "accent", "disc"), Key("perfect calibration", "marker")
 
 
 def plane_chart(judged: Judged) -> Chart | None:
@@ -36,13 +30,14 @@ def plane_chart(judged: Judged) -> Chart | None:
     if (plane := plane_of(judged.rule, judged.table)) is None:
         return None
     x, y = (Axis.over_bulk(quantity.title, quantity.values) for quantity in (plane.x, plane.y))
-    keys = [LABEL_KEYS[label] for label in judged.labels]
-    chart = Chart(x, y, "The pairs by gold label, over the regions where the rule gives each answer")
+    key_of, nouns = label_keys(judged.labels), f"{judged.scores.noun}s"
+    keys = [key_of[label] for label in judged.labels]
+    chart = Chart(x, y, f"The {nouns} by gold label, over the regions where the rule gives each answer")
     chart.legend = [*keys, _BOUNDARY]
     chart.notes = [plane.caption, "Shading gives the rule’s answer, and a point’s shape the gold label."]
     for label in labels_of(plane.rule):
-        chart.loops(_region(chart, plane, plane.rule, label), f"region {LABEL_KEYS[label].style}")
-    if (plane.y.name, plane.x.name) == PAPER_PLANE:
+        chart.loops(_region(chart, plane, plane.rule, label), f"region {key_of[label].style}")
+    if (plane.y.name, plane.x.name) == PAPER_PLANE and judged.labels[0] == ENTAILMENT:
         _add_paper_conditions(chart, plane)
 
     is_defined = np.isfinite(plane.x.values) & np.isfinite(plane.y.values)
@@ -53,13 +48,14 @@ def plane_chart(judged: Judged) -> Chart | None:
     chart.scatter(xs, ys, (keys[gold] for gold in judged.gold[rows]))
     chart.notes += _left_out(~is_defined, ~(x.covers(xs) & y.covers(ys)))
     if len(rows) < len(defined):
-        chart.notes.append(f"A random {len(rows):,} of the {len(defined):,} pairs are drawn.")
+        chart.notes.append(f"A random {len(rows):,} of the {len(defined):,} {nouns} are drawn.")
     return chart
 
 
 def margin_chart(judged: Judged) -> Chart:
     """A histogram of the margins for each gold label."""
-    margins = rule_margin(judged.rule, judged.table, ENTAILMENT)
+    positive = judged.labels[0]
+    margins = rule_margin(judged.rule, judged.table, positive)
     defined = np.isfinite(margins)
     span = Axis.over_bulk("", margins, including=[0])
     width = (span.high - span.low) / _BINS
@@ -73,18 +69,41 @@ def margin_chart(judged: Judged) -> Chart:
         if (rows := judged.gold == place).any()
     }
     chart = Chart(
-        Axis("Margin for entailment", edges[0], edges[-1]),
-        Axis("Share of each gold label’s pairs", 0, 1.08 * max(np.max([*shares.values()]), 1), "%"),
+        Axis(f"Margin for {positive}", edges[0], edges[-1]),
+        Axis("Share of each gold label", 0, _HEADROOM * max(np.max([*shares.values()]), 1), "%"),
         "A histogram of the rule’s margins for each gold label",
     )
     for label, heights in shares.items():
-        key = LABEL_KEYS[label]._replace(shape=None)
+        key = label_keys(judged.labels)[label]._replace(shape=None)
         chart.loops([(np.repeat(edges, 2), np.pad(np.repeat(heights, 2), 1))], f"bars {key.style}")
         chart.legend.append(key)
     chart.line([0, 0], [0, chart.y.high], _BOUNDARY.style)
     chart.notes = [
-        "The rule answers entailment to the right of the line. The less the labels overlap, the better.",
+        f"The rule answers {positive} to the right of the line. The less the labels overlap, the better.",
         *_left_out(~defined, defined & ~chart.x.covers(margins)),
+    ]
+    return chart
+
+
+def reliability_chart(judged: Judged) -> Chart | None:
+    """The stated chances against how often they came true; None for a rule with no calibration."""
+    if judged.chances is None:
+        return None
+    positive, nouns = judged.labels[0], f"{judged.scores.noun}s"
+    stated, observed, rows = reliability(judged.chances, judged.gold == 0)
+    chart = Chart(
+        Axis.over(f"Stated chance of {positive}", [0, 100], "%"),
+        Axis.over(f"Share whose gold label is {positive}", [0, 100], "%"),
+        "A reliability plot of the rule’s probabilities",
+        legend=[_OBSERVED, _IDEAL],
+    )
+    chart.line([0, 100], [0, 100], _IDEAL.style)
+    chart.series(100 * stated, 100 * observed, _OBSERVED)
+    chart.notes = [
+        f"The {nouns} are put in {RELIABILITY_BINS} bins by their stated chance. From left to right,"
+        f" the points stand for {', '.join(map(str, rows))} {nouns}.",
+        "The calibration error, their mean gap from the diagonal, is"
+        f" {judged.scores.rules[0].calibration_error:.3f}.",
     ]
     return chart
 
@@ -94,8 +113,7 @@ def _add_paper_conditions(chart: Chart, plane: Plane) -> None:
     for name, rule in BUILT_IN.items():
         style = f"paper {name}"
         chart.loops(_region(chart, plane, rule, ENTAILMENT), f"line {style}")
-        text = Markup("{}: {}").format(name, condition_html(rule.clauses[0].condition))
-        chart.legend.append(Key(text, style))
+        chart.legend.append(Key(f"{name}: {rule}", style))
 
 
 def _region(chart: Chart, plane: Plane, rule: Rule, label: str) -> Iterator[tuple[Floats, Floats]]:
@@ -109,6 +127,6 @@ def _region(chart: Chart, plane: Plane, rule: Rule, label: str) -> Iterator[tupl
 
 def _left_out(undefined: Flags, outliers: Flags) -> Iterator[str]:
     if undefined.any():
-        yield f"Pairs left out because the formula is undefined for them: {undefined.sum():,}."
+        yield f"Left out because the formula is undefined for them: {undefined.sum():,}."
     if outliers.any():
         yield f"Far outliers, drawn at the edge: {outliers.sum():,}."

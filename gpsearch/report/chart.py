@@ -1,10 +1,10 @@
-"""Marks on two axes, for `assets/chart.html` to draw as SVG.
+"""Marks on two axes, for `assets/chart.html` and `assets/chart.svg` to draw.
 
 Positions are percentages of the plotting area, so a chart fills any width while its text, lines and points
-keep their size. A `style` is a list of classes in `assets/report.css`.
+keep their size. A `style` is a list of classes in `assets/chart.css`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ import numpy as np
 from markupsafe import Markup
 from numpy.typing import ArrayLike
 
+from gpsearch.labels import THREE_WAY, TWO_WAY, is_entailment_task
 from gpsearch.report.axis import Axis
 
 
@@ -22,6 +23,15 @@ class Key(NamedTuple):
     style: str
     shape: str | None = None
     """A point's shape in `assets/chart.html`; None for a line."""
+
+
+_CLASS_MARKS = (("yes", "disc"), ("no", "cross"), ("maybe", "triangle"))
+
+
+def label_keys(labels: Sequence[str]) -> dict[str, Key]:
+    """A colour and shape for each label. The positive class must come first."""
+    orders = (TWO_WAY, THREE_WAY) if is_entailment_task(labels) else (labels,)
+    return {it: Key(it, *marks) for order in orders for it, marks in zip(order, _CLASS_MARKS, strict=False)}
 
 
 @dataclass

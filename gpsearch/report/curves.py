@@ -46,15 +46,15 @@ def front_chart(outcome: Outcome) -> Chart:
     return chart
 
 
-def progress_charts(history: Sequence[Moment]) -> list[Chart]:
-    """One for each loss that was recorded: the two have different units."""
+def progress_charts(history: Sequence[Moment]) -> dict[str, Chart]:
+    """One for each loss that was recorded, by its file's name: the two have different units."""
     seconds = np.array([moment.seconds for moment in history])
     longest = seconds.max(initial=0)
     unit, length = next((unit for unit in _TIME_UNITS if longest >= 3 * unit[1]), ("Seconds", 1))
     time = Axis.over(f"{unit} of search", [0, longest / length])
-    charts = []
+    charts = {}
     for title, key, recorded in (
-        ("Penalised training loss (nats a pair)", _TRAINING, [moment.training_loss for moment in history]),
+        ("Penalised training loss (nats)", _TRAINING, [moment.training_loss for moment in history]),
         ("Held-out loss (Brier score)", _HELD_OUT, [moment.held_out_loss for moment in history]),
     ):
         losses = np.array(recorded, dtype=float)
@@ -62,7 +62,7 @@ def progress_charts(history: Sequence[Moment]) -> list[Chart]:
             chart = Chart(time, Axis.over(title, _in_proportion(losses)), f"{title} over time")
             drawn = key if known.sum() <= _MOST_MARKED_MOMENTS else key._replace(shape=None)
             chart.series(seconds[known] / length, losses[known], drawn)
-            charts.append(chart)
+            charts[f"{key.text.replace(' ', '-')}-loss"] = chart
     return charts
 
 

@@ -1,6 +1,5 @@
 """The mistakes that a rule made with the widest margins."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import permutations
@@ -8,11 +7,10 @@ from itertools import permutations
 import numpy as np
 
 from gpsearch.features.hashes import hash_pairs
-from gpsearch.labels import NO_LABEL
 from gpsearch.pairs import Pairs
 from gpsearch.report.judged import Judged
 from gpsearch.rules.structure import features_of
-from gpsearch.table import PAIR_HASH, TEXT_HASH, Table
+from gpsearch.table import PAIR_HASH, Table
 
 SHOWN_OF_EACH_KIND = {2: 4, 3: 2}
 """By the number of labels."""
@@ -57,22 +55,12 @@ def confident_mistakes(judged: Judged, pairs: Pairs | None) -> list[Kind]:
 
 
 def sentences_of(rows: Iterable[int], table: Table, pairs: Pairs) -> dict[int, tuple[str, str]]:
-    """The text and hypothesis of these rows of a labelled table, leaving out any that are in doubt."""
+    """The text and hypothesis of those rows that `pairs` hold. Ids may repeat, so the hash decides."""
+    if PAIR_HASH not in table.meta:
+        return {}
     rows = list(rows)
-    wanted = set(table.ids[rows])
-    namesakes = defaultdict(list)
-    for place, pair_id in enumerate(pairs.ids):
-        if pair_id in wanted and pairs.labels[place] != NO_LABEL:
-            namesakes[pair_id].append(place)
-    sentences = {}
-    for row in rows:
-        # Ids may repeat: the third row with an id is the third labelled pair with it.
-        places, same_id = namesakes[table.ids[row]], table.ids == table.ids[row]
-        if len(places) == same_id.sum():
-            place = places[same_id[:row].sum()]
-            text, hypothesis = pairs.texts[place], pairs.hypotheses[place]
-            if not {TEXT_HASH, PAIR_HASH} <= table.meta.keys() or hash_pairs([text], [hypothesis])[1] == [
-                table.meta[PAIR_HASH][row]
-            ]:
-                sentences[row] = (text, hypothesis)
-    return sentences
+    ids = set(table.ids[rows])
+    places = [place for place, pair_id in enumerate(pairs.ids) if pair_id in ids]
+    texts, hypotheses = ([side[place] for place in places] for side in (pairs.texts, pairs.hypotheses))
+    by_hash = dict(zip(hash_pairs(texts, hypotheses)[1], zip(texts, hypotheses, strict=True), strict=True))
+    return {row: by_hash[found] for row in rows if (found := table.meta[PAIR_HASH][row]) in by_hash}

@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from markupsafe import Markup
 
-from gpsearch.report.typeset import expression_html
 from gpsearch.rules.evaluate import Floats, evaluate, margin
 from gpsearch.rules.formula import Comparison, Condition, Constant, Expression, Feature, Junction
 from gpsearch.rules.papers import PAPER_PLANE
+from gpsearch.rules.printer import expression_text
 from gpsearch.rules.rule import Clause, Rule
 from gpsearch.rules.structure import features_of, size
 from gpsearch.table import Table
@@ -61,7 +60,7 @@ def plane_of(rule: Rule, table: Table) -> Plane | None:
 
 
 def _of_features(rule: Rule, table: Table, names: tuple[str, ...]) -> Plane:
-    x, y = (Quantity(name, expression_html(Feature(name)), table.column(name)) for name in names)
+    x, y = (Quantity(name, name, table.column(name)) for name in names)
     return Plane(x, y, rule, "The rule reads no other feature, so this picture is the whole rule.")
 
 
@@ -98,7 +97,7 @@ def _of_clauses(rule: Rule, table: Table, first: Condition, second: Condition) -
 def _side_title(which: str, side: Expression) -> str:
     if size(side) > _LARGEST_TITLE:
         return f"{which} side"
-    return Markup("{} side: {}").format(which, expression_html(side))
+    return f"{which} side: {expression_text(side)}"
 
 
 def _positive(axis: Feature) -> Comparison:

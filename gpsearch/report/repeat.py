@@ -9,6 +9,7 @@ from gpsearch.search.outcome import Outcome
 from gpsearch.search.settings import SearchSettings
 
 _DEFAULTS = SearchSettings()
+_IN_THE_COMMAND = ("seed", "islands", "metric", "max_size", "starts")
 
 
 def evolve_words(outcome: Outcome, run: str) -> list[str]:
@@ -34,8 +35,8 @@ def further_settings(outcome: Outcome) -> dict[str, str]:
     summary = outcome.summary
     python_only = {
         name: value
-        for name in ("operators", "fit_constants", "max_rows")
-        if (value := getattr(summary.settings, name)) != getattr(_DEFAULTS, name)
+        for name, value in vars(summary.settings).items()
+        if name not in _IN_THE_COMMAND and value != getattr(_DEFAULTS, name)
     }
     groups = {
         "Features": summary.features,

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from markupsafe import Markup, escape
 
-from gpsearch.rules.formula import Apply, Comparison, Condition, Constant, Expression
+from gpsearch.rules.formula import Apply, Comparison, Condition, Constant
 from gpsearch.rules.notation import Notation, Written, number_text, signed
 from gpsearch.rules.operators import OPERATORS, PRODUCT, Form
 
@@ -59,10 +59,6 @@ class _Html(Notation):
     def comparison(self, node: Comparison) -> str:
         left, right = self.expression(node.left).text, self.expression(node.right).text
         return f'{left} <b class="relation">{_RELATIONS[node.relation]}</b>&nbsp;{right}'
-
-
-def expression_html(expression: Expression) -> Markup:
-    return Markup(f'<span class="math">{_Html().expression(expression).text}</span>')
 
 
 def condition_html(condition: Condition) -> Markup:

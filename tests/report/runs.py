@@ -1,16 +1,18 @@
 """Small runs, built by hand."""
 
 import xml.etree.ElementTree as ET
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import numpy as np
 
+from gpsearch.features.hashes import hash_pairs
 from gpsearch.report.page import render_report
 from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.structure import size
 from gpsearch.search.outcome import Estimate, FrontRule, Moment, Outcome, Summary
 from gpsearch.search.settings import SearchSettings
-from gpsearch.table import Table
+from gpsearch.table import PAIR_HASH, Table
 
 YES, NO = "entailment", "not_entailment"
 
@@ -21,6 +23,13 @@ def table_of(labels, ids=None, **columns):
         labels=np.array(labels, dtype=object),
         names=tuple(columns),
         values=np.column_stack(list(columns.values())).astype(float),
+    )
+
+
+def hashed(table, pairs):
+    """The table, as if it had been computed from these pairs."""
+    return replace(
+        table, meta={PAIR_HASH: np.array(hash_pairs(pairs.texts, pairs.hypotheses)[1], dtype=object)}
     )
 
 
@@ -69,8 +78,9 @@ def parsed(html):
     return tree.open[0]
 
 
-def page_of(outcome, train, test=None, pairs=None, name="results/first"):
-    return parsed(render_report(outcome, train, test, pairs, name))
+def page_of(outcome, train, test=(), pairs=None, name="results/first"):
+    tests = [test] if isinstance(test, Table) else test
+    return parsed(render_report(outcome, train, tests, pairs, name).html)
 
 
 def part(page, element_id):

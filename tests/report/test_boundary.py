@@ -1,13 +1,15 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from gpsearch.report.boundary import margin_chart, plane_chart
+from gpsearch.report.boundary import margin_chart, plane_chart, reliability_chart
 from gpsearch.report.judged import judge
 from gpsearch.report.planes import plane_of
 from gpsearch.rules.evaluate import predict
 from gpsearch.rules.parser import parse_rule
+from gpsearch.rules.rule import Calibration, Curve
 from tests.report.runs import NO, YES, random_table, table_of
 
 
@@ -81,3 +83,11 @@ def test_bars_are_shares_of_each_label_and_a_tie_falls_on_the_failing_side():
     assert (shares[margins > 0].max(), shares[margins < 0].max()) == pytest.approx((75, 25), abs=0.01)
     margins, shares = corners(chart, "bars no")
     assert margins[shares > 99].max() == pytest.approx(0, abs=1e-3)
+
+
+def test_the_reliability_plot_sets_each_stated_chance_against_the_gold_share():
+    rule = replace(parse_rule("a > 0"), calibration=Calibration((YES, NO), (Curve(0, 2, 2, 1),)))
+    chart = reliability_chart(judge(rule, table_of([YES, YES, YES, NO, NO], a=[1, 1, -1, -1, 1])))
+    stated, observed = corners(chart, "line accent")
+    assert stated == pytest.approx([26.89, 73.11], abs=0.02)
+    assert observed == pytest.approx([50, 66.67], abs=0.02)

@@ -9,6 +9,10 @@ def heights(chart, style):
     return [100 - float(point.split(",")[1]) for point in dict(chart.paths)[style].split()]
 
 
+def charts_of(history):
+    return list(progress_charts(history).values())
+
+
 def test_the_front_marks_the_chosen_size_and_skips_missing_held_out_scores():
     outcome = outcome_of(random_table(), "a + b > 1", "a > 0.5", "a + b * c > 1")
     front = (*outcome.front[:2], replace(outcome.front[2], held_out=None))
@@ -20,9 +24,7 @@ def test_the_front_marks_the_chosen_size_and_skips_missing_held_out_scores():
 
 
 def test_a_night_is_counted_in_hours_and_a_tiny_change_looks_flat():
-    training, held_out = progress_charts(
-        [Moment(60, 1, 1, 0.6, 0.16940), Moment(8 * 3600, 2, 2, 0.4, 0.16937)]
-    )
+    training, held_out = charts_of([Moment(60, 1, 1, 0.6, 0.16940), Moment(8 * 3600, 2, 2, 0.4, 0.16937)])
     assert training.x.title == "Hours of search" and training.x.ticks()[-1][1] == "8"
     first, last = heights(training, "line neutral")
     assert first - last > 90

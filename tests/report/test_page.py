@@ -1,4 +1,5 @@
 import shlex
+import xml.etree.ElementTree as ET
 from dataclasses import replace
 
 import numpy as np
@@ -8,11 +9,24 @@ from gpsearch.features.catalogue import DESCRIPTIONS
 from gpsearch.pairs import Pairs
 from gpsearch.report.boundary import MOST_POINTS
 from gpsearch.report.page import render_report
+from gpsearch.report.rendering import chart_svg
+from gpsearch.rules.calibration import calibrated
 from gpsearch.rules.tokens import name_text
 from gpsearch.rules.training import trained_on
 from gpsearch.search.settings import SearchSettings
 from gpsearch.table import PAIR_HASH
-from tests.report.runs import NO, YES, outcome_of, page_of, parsed, part, random_table, table_of, words
+from tests.report.runs import (
+    NO,
+    YES,
+    hashed,
+    outcome_of,
+    page_of,
+    parsed,
+    part,
+    random_table,
+    table_of,
+    words,
+)
 
 THREE_WAY = (YES, "contradiction", "unknown")
 THREE_WAY_RULE = "if rel_t > 0.7 then contradiction else if rel_h > c then entailment else unknown"
@@ -54,13 +68,13 @@ def test_an_unlabelled_test_set_lends_no_sentences_to_training_rows():
 
 
 def test_test_pairs_that_were_trained_on_are_counted_without_a_second_warning(caplog):
-    def hashed(*numbers):
+    def numbered(*numbers):
         hashes = np.array([f"{number:016x}" for number in numbers], dtype=object)
         return replace(random_table(3), meta={PAIR_HASH: hashes})
 
-    outcome = outcome_of(train := hashed(1, 2, 3), "a > 0.5")
+    outcome = outcome_of(train := numbered(1, 2, 3), "a > 0.5")
     outcome = replace(outcome, rule=trained_on(outcome.rule, train))
-    assert "training data: 2 of 3" in words(page_of(outcome, train, hashed(2, 3, 4)))
+    assert "training data: 2 of 3" in words(page_of(outcome, train, numbered(2, 3, 4)))
     assert "Overlap" not in words(page_of(outcome, train))
     assert not caplog.records
 
@@ -158,20 +172,22 @@ def test_users_text_stays_text():
     table = replace(table, source=odd("source"))
     pairs = Pairs([odd("id"), "2"], [odd("text"), ""], [odd("hypothesis"), ""], [NO, YES])
     outcome = outcome_of(table, f"{name_text(odd('x'))} > {name_text(odd('y'))}^2")
-    page = page_of(outcome, table, table, pairs, odd("run"))
+    page = page_of(outcome, table, hashed(table, pairs), pairs, odd("run"))
     assert page.find(".//blink") is None
+    svg = ET.fromstring(chart_svg(render_report(outcome, table, [], None, "run").figures["boundary"]))
+    assert odd("x") in svg.itertext()
     for what in ("id", "x", "y", "source", "text", "hypothesis", "run"):
         assert odd(what) in words(page)
 
 
 def test_a_path_that_is_not_unicode_can_still_be_written():
     table = random_table()
-    assert b"caf?" in render_report(outcome_of(table, "a > b"), table, None, None, "caf\udce9").encode()
+    assert b"caf?" in render_report(outcome_of(table, "a > b"), table, [], None, "caf\udce9").html.encode()
 
 
 def test_the_page_loads_nothing_and_runs_nothing():
     table = random_table(names=("rel_t", "rel_h"))
-    html = render_report(outcome_of(table, "rel_h > rel_t"), table, None, None, "run")
+    html = render_report(outcome_of(table, "rel_h > rel_t"), table, [], None, "run").html
     page = parsed(html)
     assert not {element.tag for element in page.iter()} & {"script", "link", "img", "iframe"}
     assert "url(" not in html and "@import" not in html
@@ -182,10 +198,18 @@ def test_the_page_loads_nothing_and_runs_nothing():
 def test_many_pairs_and_long_texts_make_a_small_repeatable_page():
     table = random_table(50_000)
     pairs = Pairs(list(table.ids), ["word " * 20_000] * len(table), ["h"] * len(table), list(table.labels))
-    html = render_report(outcome := outcome_of(table, "a > b"), table, None, pairs, "run")
-    assert len(html) < 200_000
+    table = replace(
+        table,
+        meta={
+            PAIR_HASH: hashed(table, Pairs(["0"], pairs.texts[:1], ["h"], [NO]))
+            .meta[PAIR_HASH]
+            .repeat(len(table))
+        },
+    )
+    html = render_report(outcome := outcome_of(table, "a > b"), table, [], pairs, "run").html
+    assert len(html) < 200_000 and "word word" in html
     assert f"A random {MOST_POINTS:,} of the 50,000 pairs" in html
-    assert html == render_report(outcome, table, None, pairs, "run")
+    assert html == render_report(outcome, table, [], pairs, "run").html
 
 
 @pytest.mark.parametrize("scale", [0, 1e-310, 1e-9, 1e12, 1e308])
@@ -197,3 +221,43 @@ def test_any_scale_and_undefined_values_give_finite_drawings(rule, scale):
     page = page_of(outcome_of(table, rule), table)
     drawn = " ".join(element.get(name, "") for element in page.iter() for name in ("d", "x", "y", "x1", "y1"))
     assert "M" in drawn and "nan" not in drawn and "inf" not in drawn
+
+
+def test_the_papers_conditions_are_also_retuned_on_the_training_table():
+    table = table_of([YES, YES, NO, NO], rel_t=[0.5] * 4, rel_h=[0.7, 0.8, 0.3, 0.4])
+    rows = part(page_of(outcome_of(table, "rel_h > 0.5"), table, table), "comparison").findall(".//tr")
+    accuracies = {words(row).split()[0]: words(row.find("td")).split()[0] for row in rows[1:]}
+    assert (accuracies["dirrel-2"], accuracies["dirrel-2-retuned"]) == ("50.0%", "100.0%")
+
+
+def test_each_test_set_has_its_figures_and_its_own_sentences():
+    tests = [replace(TEN, source="ten.csv"), replace(table_of([NO, YES], a=[1, 1]), source="two.csv")]
+    pairs = Pairs(["p0", "p1"], ["First text.", "Second text."], ["h", "h"], [NO, YES])
+    tests[1] = hashed(tests[1], pairs)
+    report = render_report(outcome_of(TEN, "a > 0.5"), TEN, tests, pairs, "run")
+    page = parsed(report.html)
+    assert cells(page) == ["3", "2", "1", "3", "1", "0", "1", "0"]
+    assert words(page).count("First text.") == 1
+    assert r"evolved & 3 & 66.7 & & 50.0 & \\" in words(part(page, "table-latex"))
+    assert words(part(page, "rule-latex")) == r"\[ \mathrm{a} > 0.5 \]"
+    assert {"margins", "margins-2", "front", "training-loss", "held-out-loss"} == report.figures.keys()
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "if rel_t > rel_h then spam else ham",
+        "if rel_t > 0.5 then unknown elif rel_h > 0.5 then ham else spam",
+    ],
+)
+def test_classes_of_the_users_own_get_a_whole_report_with_no_talk_of_entailment(rule):
+    labels = ("spam", "ham", "unknown")[: 2 + ("unknown" in rule)]
+    outcome = outcome_of(table := random_table(names=("rel_t", "rel_h"), labels=labels), rule)
+    report = render_report(
+        replace(outcome, rule=calibrated(outcome.rule, table)), table, [table], None, "run"
+    )
+    page = parsed(report.html)
+    assert len(cells(page)) == len(labels) ** 2
+    assert "calibration error" in words(part(page, "probabilities"))
+    assert not [word for word in ("entail", "pairs", "dirrel") if word in words(page.find(".//body")).lower()]
+    assert "entail" not in report.html + "".join(map(chart_svg, report.figures.values()))

@@ -1,4 +1,6 @@
+import re
 import shlex
+import xml.etree.ElementTree as ET
 
 import pytest
 
@@ -27,6 +29,9 @@ def test_a_run_ends_with_a_report_of_its_rule_that_names_the_users_file(run):
     page = report_of(run)
     assert words(part(page, "rule").find("pre")) == str(run.rule)
     assert "120 pairs from mine.csv" in words(page)
+    for name in re.findall(r"figures/\S+\.svg", words(page)):
+        assert ET.parse(run.folder / name).getroot().tag == "{http://www.w3.org/2000/svg}svg"
+    assert "var(" not in (run.folder / "figures" / "front.svg").read_text(encoding="utf-8")
 
 
 def test_the_printed_command_repeats_the_run(run, tmp_path):

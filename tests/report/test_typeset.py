@@ -1,7 +1,7 @@
 import pytest
 
-from gpsearch.report.typeset import condition_html, expression_html
-from gpsearch.rules.formula import Apply, Feature
+from gpsearch.report.typeset import condition_html
+from gpsearch.rules.formula import Apply, Comparison, Constant, Feature
 from gpsearch.rules.operators import OPERATORS
 from tests.report.runs import parsed
 from tests.rules.parts import parse_condition
@@ -34,5 +34,7 @@ def test_a_formula_keeps_its_meaning(typed, shown):
 @pytest.mark.parametrize("operator", OPERATORS.values(), ids=OPERATORS)
 def test_every_operator_shows_its_operands_as_they_are_named(operator):
     names = ["x-1 * <y>", "{0}"][: operator.arity]
-    page = parsed(expression_html(Apply(operator.name, tuple(map(Feature, names)))))
+    page = parsed(
+        condition_html(Comparison(Apply(operator.name, tuple(map(Feature, names))), ">", Constant(0)))
+    )
     assert [spelt(name) for name in page.iter("var")] == names
