@@ -10,7 +10,7 @@ from typing import Any
 from uuid import uuid4
 from weakref import WeakValueDictionary
 
-from distributed import Client, KilledWorker
+from distributed import KilledWorker
 
 from gpsearch.parallel.clusters import WorkersLostError, require_scheduler
 
@@ -43,7 +43,7 @@ class DaskPool:
     losses = (KilledWorker, CancelledError, OSError)
     """The errors which mean that a worker, or the scheduler, was lost."""
 
-    def __init__(self, client: Client, shared: Sequence[object]) -> None:
+    def __init__(self, client: Any, shared: Sequence[object]) -> None:
         original = _Shared(shared)
         self._client, self._key = client, original.key
         # Unlike scattered data, a task's result can be made again after a loss, and needs no worker yet.

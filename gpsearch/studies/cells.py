@@ -2,7 +2,7 @@
 
 import logging
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -27,7 +27,7 @@ class Attempt(NamedTuple):
 
 def run_cells(
     folder: StudyFolder, pending: Sequence[Job], jobs: int, scheduler: str | None
-) -> Iterator[tuple[Job, Attempt]]:
+) -> Generator[tuple[Job, Attempt], None, None]:
     """Each job with how it went, in order. With a scheduler, each of the `jobs` sends its islands there."""
     left, is_alone = list(pending), False
     while left:

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from gpsearch.api.data import read
 from gpsearch.api.evolving import plan_search, prepare, start_formulas
 from gpsearch.api.outputs import existing_path
 from gpsearch.errors import InputError
@@ -20,7 +19,6 @@ from gpsearch.rules.structure import features_of
 from gpsearch.runs.folder import source_digest
 from gpsearch.studies.keys import called_as_by_evolve
 from gpsearch.studies.plan import Cell, Experiment, Plan, placed
-from gpsearch.table import Table
 
 
 @dataclass(frozen=True)
@@ -43,57 +41,35 @@ class Job:
                 raise InputError(f"{source} has changed since the study began. Give the study again.")
 
 
-class Inputs:
-    """Reads and hashes each file once for all the searches on one data set."""
-
-    def __init__(self) -> None:
-        self.digests: dict[str, str] = {}
-        self._read: dict[tuple[str, str], Pairs | Table] = {}
-
-    def read_into(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        """The arguments, with the data in place of the files' names."""
-        options = arguments["options"]
-        loaded = {key: [self._one(it, options) for it in arguments.get(key, ())] for key in ("train", "test")}
-        return {**arguments, **loaded}
-
-    def _one(self, source: str, options: Any) -> Pairs | Table:
-        if (key := (source, repr(options))) not in self._read:
-            self._read[key] = read(source, options)
-            self.digests[source] = _digest(source)
-        return self._read[key]
-
-
 def checked_jobs(plan: Plan) -> list[Job]:
     """Takes each cell through the steps with which `evolve` begins, with zeros for the features."""
     jobs: list[Job] = []
     with features_from(_zeros):
-        for data in plan.data_arguments:
-            inputs = Inputs()
-            for experiment in (it for it in plan.experiments if it.data == data):
-                with placed(plan.path, experiment.place):
-                    jobs += _jobs_of(experiment, inputs)
+        for experiment in plan.experiments:
+            with placed(plan.path, experiment.place):
+                jobs += _jobs_of(experiment)
     return jobs
 
 
-def _jobs_of(experiment: Experiment, inputs: Inputs) -> list[Job]:
+def _jobs_of(experiment: Experiment) -> list[Job]:
     given = experiment.arguments
     searches = [called_as_by_evolve(plan_search, {**given, "seed": seed}) for seed in experiment.seeds]
-    train = called_as_by_evolve(prepare, inputs.read_into(given)).train
-    if len({inputs.digests[source] for source in given["test"]}) < len(given["test"]):
+    train = called_as_by_evolve(prepare, given).train
+    digests = {source: _digest(source) for source in (*given["train"], *given["test"])}
+    if len({digests[source] for source in given["test"]}) < len(given["test"]):
         raise InputError("`test` names the same data twice.")
     # The formulas stand in for their files from here on, so that no later change to those reaches a cell.
     starts = start_formulas(given.get("start", ()), train)
     for start in starts:
         require_known(features_of(parse_rule(start)), train.names, replace(train, source="The search"))
     data = {
-        "train": [inputs.digests[source] for source in given["train"]],
-        "test": [inputs.digests[source] for source in given["test"]],
+        "train": [digests[source] for source in given["train"]],
+        "test": [digests[source] for source in given["test"]],
         "options": asdict(given["options"]),
         "ways": given.get("ways"),
         "features": train.names,
         "settings": _without_paths(train.settings),
     }
-    digests = {source: inputs.digests[source] for source in (*given["train"], *given["test"])}
     return [
         Job(
             cell,

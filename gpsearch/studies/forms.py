@@ -44,7 +44,7 @@ class _Unweighted(Notation):
         if isinstance(node, Comparison):
             return self.comparison(node)
         return self.connective(node.connective).join(
-            sorted(self.group(self.condition(part)) for part in node.conditions)
+            sorted(self.parentheses.format(self.condition(part)) for part in node.conditions)
         )
 
     def signed(self, term: Expression, sign: int) -> str:

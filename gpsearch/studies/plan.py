@@ -81,7 +81,7 @@ def read_plan(path: Path) -> Plan:
         with placed(path, f"[data.{data}]"):
             data_arguments[data] = evolve_arguments(_without_seeds(shared | own), settings_of)
         for search, further in (searches or {"default": {}}).items():
-            values = {"seeds": (0,), "test": []} | shared | own | further
+            values: dict[str, Any] = {"seeds": (0,), "test": []} | shared | own | further
             with placed(path, f"[data.{data}] with [search.{search}]"):
                 if not values.get("train"):
                     raise InputError('There is no training data. Give it as `train="FILE"`.')

@@ -84,7 +84,7 @@ class Study:
         found = self._accuracies()
         names = dict.fromkeys([*self.searches, *(entry.search for entry in self.entries), MAJORITY])
         tests = sorted(found, key=lambda it: [cell.data for cell in self.cells].index(it.data))
-        rows = [
+        rows: list[list[object]] = [
             [*test, *(self._with_spread(found[test].get(name, {}), test.data, name) for name in names)]
             for test in tests
         ]
@@ -94,7 +94,7 @@ class Study:
             if (count := len({test.data for test in alike})) > 1:
                 means = (_mean_of([(it.data, found[it].get(name, {})) for it in alike]) for name in names)
                 rows.append(["Mean", f"{count} data sets", ways, *means])
-        table = [["Data", "Test", "Ways", *map(_heading, names)], *rows]
+        table: list[list[object]] = [["Data", "Test", "Ways", *map(_heading, names)], *rows]
         header, *body = ([str(it) for it in (row if 3 in all_ways else row[:2] + row[3:])] for row in table)
         notes = ["For a search, the mean and standard deviation over its seeds."]
         if BUILT_IN.keys() & names.keys():

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from time import monotonic
-from typing import Any
 
 from gpsearch.api.data import Dataset
 from gpsearch.api.evolving import prepare
@@ -21,7 +20,7 @@ from gpsearch.parallel.workers import ALL_CORES, Workers, job_count
 from gpsearch.rules.papers import PAPER_PLANE
 from gpsearch.runs.folder import RunFolder
 from gpsearch.studies.cells import failure_text, run_cells
-from gpsearch.studies.checking import Inputs, Job, checked_jobs
+from gpsearch.studies.checking import Job, checked_jobs
 from gpsearch.studies.entries import Entry
 from gpsearch.studies.folder import REPORT, StudyFolder
 from gpsearch.studies.keys import called_as_by_evolve
@@ -97,30 +96,31 @@ class _Session:
 
     def _prepare_data_set(self, data: str) -> None:
         """Stores its features for the cells, and scores its baselines."""
-        inputs, experiments = Inputs(), [it for it in self._plan.experiments if it.data == data]
+        experiments = [it for it in self._plan.experiments if it.data == data]
         # The search with the most features goes first, so that the others find theirs in the store.
         for experiment in sorted(experiments, key=lambda it: -self._jobs[it.cells[0]].feature_count):
             with self._failing(experiment.cells):
-                arguments = inputs.read_into(experiment.arguments) | {"jobs": self._cores}
+                arguments = {**experiment.arguments, "jobs": self._cores}
                 tests = called_as_by_evolve(prepare, arguments).tests
                 self._tests[data, experiment.search] = self._named(experiment.arguments["test"], tests)
         try:
-            self._fixed += self._baselines(experiments, inputs)
+            self._fixed += self._baselines(experiments)
         except InputError as error:
             log.warning(f"{data} has no baselines: {error}")
 
-    def _baselines(self, experiments: Sequence[Experiment], inputs: Inputs) -> list[Entry]:
+    def _baselines(self, experiments: Sequence[Experiment]) -> list[Entry]:
         """They take the data set's own options, so that a search which drops WordNet does not weaken them."""
         data = experiments[0].data
         own = self._plan.data_arguments[data]
         given = own if own.get("train") else experiments[0].arguments
         sources = list(dict.fromkeys(test for it in experiments for test in it.arguments["test"]))
-        arguments: dict[str, Any] = inputs.read_into({**given, "test": sources})
-        if not sources or not all(Dataset(it).offers(PAPER_PLANE) for it in arguments["train"]):
+        if not sources:
             return []
-        train, tests, _ = called_as_by_evolve(
-            prepare, arguments | {"features": PAPER_PLANE, "jobs": self._cores}
-        )
+        parts = [Dataset(source, given["options"]) for source in given["train"]]
+        if not all(part.offers(PAPER_PLANE) for part in parts):
+            return []
+        arguments = {**given, "test": sources, "features": PAPER_PLANE, "jobs": self._cores}
+        train, tests, _ = called_as_by_evolve(prepare, arguments)
         named = self._named(sources, tests)
         rules = paper_conditions(train) if has_paper_features(train) else []
         return [Entry.scored(data, rule.name, rule, named) for rule in rules]
