@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from gpsearch.evaluation.tables import TextTable
 from gpsearch.features.catalogue import feature_info
 from gpsearch.files import write_text
-from gpsearch.report.page import templates
+from gpsearch.report.rendering import templates
 from gpsearch.rules.structure import features_of
 from gpsearch.studies.entries import Entry, shown_entry
 from gpsearch.studies.folder import LATEX, MARKDOWN, PAIRED_TESTS, REPORT, RESULTS, StudyFolder
