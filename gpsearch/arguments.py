@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, wraps
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, ParamSpec, Protocol, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, ParamSpec, Protocol, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from gpsearch.errors import InputError
 
@@ -22,6 +22,7 @@ _IN_WORDS: dict[Any, str] = {
     Path: "a path",
     Callable: "a function",
     Mapping: "a dict",
+    Sequence: "a list of those",
 }
 _LONGEST_VALUE = 40
 
@@ -41,8 +42,8 @@ def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Resu
 
 
 def check_fields(instance: Any) -> None:
-    """The same check for the fields of a dataclass, to call from its `__post_init__`."""
-    hints = _hints(type(instance))
+    """The same check for the attributes of a dataclass or an estimator, which its `__init__` annotates."""
+    hints = _hints(type(instance).__init__)
     for name, value in vars(instance).items():
         _checked(name, value, hints)
 
@@ -85,19 +86,21 @@ def _plain(value: Any, kinds: tuple[Any, ...]) -> Any:
         value = value.item()
     if isinstance(value, float) and value.is_integer() and int in kinds:
         return int(value)
+    is_listed = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | tuple)
+    if is_listed and any(get_origin(kind) is Sequence for kind in kinds):
+        return list(value)
     return Path(value) if isinstance(value, os.PathLike) else value
 
 
 def _is_a(value: Any, kind: Any) -> bool:
     base = get_origin(kind) or kind
+    if base is Literal:
+        return isinstance(value, str) and value in get_args(kind)
     if _takes_anything(base) or not isinstance(base, type):
         return True
-    if base in (Sequence, Iterable):
-        if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
-            return False
+    if base is Sequence:
         kinds = _alternatives(get_args(kind)[0])
-        items = value if isinstance(value, list | tuple) else ()  # An iterator must not be used up.
-        return all(any(_is_a(_plain(item, kinds), each) for each in kinds) for item in items)
+        return isinstance(value, list | tuple) and all(any(_is_a(it, each) for each in kinds) for it in value)
     if base in (int, float):
         return isinstance(value, base | int) and not isinstance(value, bool)
     return isinstance(value, base)
@@ -105,8 +108,8 @@ def _is_a(value: Any, kind: Any) -> bool:
 
 def _in_words(kind: Any) -> str:
     base = get_origin(kind) or kind
-    if base in (Sequence, Iterable):
-        return "a list of those"
+    if base is Literal:
+        return f"one of {', '.join(get_args(kind))}"
     return _IN_WORDS.get(base) or f"a {base.__name__}"
 
 

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from gpsearch.api.data import Dataset, Selection
 from gpsearch.api.evolving import evolve
 from gpsearch.api.rules import RuleSource
+from gpsearch.arguments import check_fields
 from gpsearch.errors import InputError
 from gpsearch.features.catalogue import PLAIN
 from gpsearch.features.selection import resolve_names
@@ -81,8 +82,8 @@ class PairFeatures(TransformerMixin, BaseEstimator):
         features: Selection = PLAIN,
         *,
         settings: FeatureSettings | None = None,
-        text_column: str | None = None,
-        hypothesis_column: str | None = None,
+        text_column: str | int | None = None,
+        hypothesis_column: str | int | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.features = features
@@ -92,10 +93,12 @@ class PairFeatures(TransformerMixin, BaseEstimator):
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        check_fields(self)
         resolve_names(self.features, settings=self.settings)
         return self
 
     def transform(self, X: Any) -> FeatureArray:
+        check_fields(self)
         source = X if isinstance(X, Pairs) else self._two_columns(X)
         with joblib_jobs(self.n_jobs) as jobs:
             dataset = Dataset(source, settings=self.settings, jobs=jobs, features=self.features)
@@ -147,7 +150,7 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
         islands: int = SearchSettings.islands,
         start: RuleSource | Sequence[RuleSource] = (),
         toolbox: Any = None,
-        random_state: Any = SearchSettings.seed,
+        random_state: int | np.random.RandomState | None = SearchSettings.seed,
         n_jobs: int | None = None,
     ) -> None:
         self.generations = generations
@@ -161,6 +164,7 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any) -> Self:
+        check_fields(self)
         values, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)
         self.classes_, positions = np.unique(y, return_inverse=True)

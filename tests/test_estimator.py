@@ -167,3 +167,17 @@ def test_entailment_is_the_positive_class_however_it_is_spelt(metric):
     standard, model = (ConditionClassifier(metric=metric, **QUICK).fit(X, labels) for labels in (y, spelt))
     assert model.rule_ == standard.rule_
     assert ((model.predict(X) == "ENTAILMENT") == (standard.predict(X) == "entailment")).all()
+
+
+@pytest.mark.parametrize(
+    "classes", [(0, 1), (False, True), ("no", "yes"), (0.0, 1.0), ("low", "unknown", "high")]
+)
+def test_the_rule_scores_the_data_that_it_was_fitted_on(classes, tmp_path):
+    X, _ = planted(1)
+    y = np.array(classes)[(X.a * len(classes)).astype(int)]
+    model = ConditionClassifier(**QUICK).fit(X, y)
+    X.assign(label=y).to_csv(tmp_path / "data.csv", index=False)
+    for data in (X.assign(label=y), tmp_path / "data.csv"):
+        scores = gpsearch.score(data, model.rule_)
+        assert scores.rules[0].accuracy == model.score(X, y)
+        assert "entail" not in scores.text(details=True)

@@ -1,9 +1,11 @@
 """Whatever users give as data, and its features under the settings that each rule asks for."""
 
+import json
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol, Self
 
@@ -28,7 +30,7 @@ from gpsearch.features.settings import (
     without_model,
 )
 from gpsearch.features.store import current_store
-from gpsearch.labels import fold_to_two_way, ways_of
+from gpsearch.labels import fold_to_two_way, is_entailment_task, ways_of
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.parallel.workers import Workers
@@ -181,12 +183,12 @@ class Dataset:
         """The settings under which to compute features for `owner`, a rule or a table."""
         if recorded is None:
             return self.settings or DEFAULT_SETTINGS
-        settings = FeatureSettings.from_json(recorded)
+        settings, current = _settings_of(json.dumps(dict(recorded)))
         if self.settings is not None:
             settings = settings.located_by(self.settings)
             if not same_settings(recorded, self.settings.to_json()):
                 log.warning("The feature settings given do not apply to %s, which has its own.", owner)
-        note_changed_definitions(recorded, owner, settings.to_json(), self.data.source)
+        note_changed_definitions(recorded, owner, current, self.data.source)
         return settings
 
     def _checked_settings(
@@ -256,6 +258,13 @@ class Dataset:
         )
 
 
+@lru_cache(maxsize=16)
+def _settings_of(recorded: str) -> tuple[FeatureSettings, Mapping[str, Any]]:
+    """The settings in a JSON text, and today's record of them. A service asks for the same in every call."""
+    settings = FeatureSettings.from_json(json.loads(recorded))
+    return settings, settings.to_json()
+
+
 def joined_table(parts: Sequence[Dataset], selection: Selection) -> Table:
     """The selected features of all the parts' rows. Pairs beside a table get its features and settings."""
     leader = next((part for part in parts if isinstance(part.data, Table)), parts[0])
@@ -274,6 +283,10 @@ def labelled(table: Table, ways: int | None = None) -> Table:
         log.warning(f"Rows of {table.source} left out for want of a gold label: {len(table) - len(kept):,}.")
     if ways not in (None, 2, 3):
         raise InputError(f"`ways` must be 2 or 3, not {ways}.")
+    if ways not in (None, ways_of(kept.labels)) and not is_entailment_task(kept.labels):
+        raise InputError(
+            f"{table.source} has {ways_of(kept.labels)} classes of its own, so leave out `ways`."
+        )
     if ways == 3 and ways_of(kept.labels) == 2:
         raise InputError(f"`ways=3` needs three-way labels, and those of {table.source} are two-way.")
     return replace(kept, labels=fold_to_two_way(kept.labels)) if ways == 2 else kept

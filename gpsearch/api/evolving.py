@@ -7,15 +7,18 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
+from deap.base import Toolbox
 
 from gpsearch.api.compiling import announce_compilation
-from gpsearch.api.data import Dataset, Selection, Source, joined_table, labelled
+from gpsearch.api.data import Dataset, Selection, Source, joined_table, labelled, read
 from gpsearch.api.folders import joined_pairs, open_run, stored_run, write_report
 from gpsearch.api.inputs import listed_sources
 from gpsearch.api.label_check import check_label_direction
 from gpsearch.api.outputs import existing_path
-from gpsearch.api.rules import RuleSource, listed_rules, load_rules
+from gpsearch.api.rules import RuleSource, listed_rules, load_rules, with_model_of
 from gpsearch.api.runs import Run, scored_run
 from gpsearch.arguments import checked
 from gpsearch.errors import InputError
@@ -53,7 +56,7 @@ def evolve(
     options: ReadOptions = DEFAULT_OPTIONS,
     jobs: int = 1,
     scheduler: str | None = None,
-    toolbox: Any = None,
+    toolbox: Toolbox | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Run:
     """Searches `train` for a rule. Each `test` set is scored afterwards, and has no say in the search.
@@ -67,7 +70,7 @@ def evolve(
         RunFolder.require_free(Path(output))
     sources, test_sources = listed_sources(train), listed_sources(test)
     with cluster(scheduler), ExitStack() as held:
-        table, tests, shown = prepare(sources, test_sources, features, ways, settings, options, jobs)
+        table, tests, shown = prepare(sources, test_sources, features, ways, settings, options, jobs, start)
         wanted = replace(wanted, starts=start_formulas(start, table))
         from gpsearch.runs.run import begin
         from gpsearch.search.task import new_task
@@ -102,7 +105,7 @@ def resume(
     options: ReadOptions = DEFAULT_OPTIONS,
     jobs: int = 1,
     scheduler: str | None = None,
-    toolbox: Any = None,
+    toolbox: Toolbox | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Run:
     """Finishes a run's budget; with `time` or `generations`, searches that much further."""
@@ -147,12 +150,16 @@ def prepare(
     settings: FeatureSettings | None = None,
     options: ReadOptions = DEFAULT_OPTIONS,
     jobs: int = 1,
+    start: RuleSource | Sequence[RuleSource] = (),
 ) -> Prepared:
     """The tables that `evolve` works on, from the arguments of the same names.
 
     Every file is read before any feature is computed, so that a fault in the last one shows at once.
     """
-    parts = [Dataset(source, options, settings, jobs, features) for source in listed_sources(train)]
+    found = [read(source, options) for source in listed_sources(train)]
+    if all(isinstance(data, Pairs) for data in found):
+        settings = with_model_of(listed_rules(start), settings)
+    parts = [Dataset(data, options, settings, jobs, features) for data in found]
     if not parts:
         raise InputError("There is no training data.")
     test_options = options.expecting(sorted(set().union(*(part.data.labels for part in parts))))
@@ -161,7 +168,8 @@ def prepare(
     for part, end in zip(parts, accumulate(len(part.data) for part in parts), strict=True):
         check_label_direction(table, range(end - len(part.data), end), part.data.source, options)
     if tested and not has_paper_features(table) and all(part.offers(PAPER_PLANE) for part in parts):
-        table = keeping_paper_features(table, joined_table(parts, PAPER_PLANE))
+        values = np.concatenate([it.table(PAPER_PLANE, table.settings, table.source).values for it in parts])
+        table = keeping_paper_features(table, replace(table, names=PAPER_PLANE, values=values))
     table = fitting_rows(labelled(table, ways))
     shown = joined_pairs([part.data for part in tested or parts if isinstance(part.data, Pairs)])
     return Prepared(table, [_test_table(part, table) for part in tested], shown)

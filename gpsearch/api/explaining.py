@@ -25,7 +25,6 @@ from gpsearch.rules.evaluate import margin_label
 from gpsearch.rules.printer import condition_text, rule_text
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import features_of
-from gpsearch.sources.pairs import LONGEST_HYPOTHESIS, checked_text
 from gpsearch.table import Table
 
 if TYPE_CHECKING:
@@ -166,16 +165,12 @@ def explain(
     loaded = load_rule(rule)
     if (text is None) != (hypothesis is None):
         raise InputError("Give both a text and a hypothesis.")
-    pair = (
-        checked_text(text or "", "The text"),
-        checked_text(hypothesis or "", "The hypothesis", LONGEST_HYPOTHESIS),
-    )
-    dataset = Dataset(Pairs(["1"], [pair[0]], [pair[1]], [NO_LABEL]), settings=settings, features=features)
+    pair = Pairs(["1"], [""], [""], [NO_LABEL]) if text is None else (text, hypothesis)
+    dataset = Dataset(pair, settings=settings, features=features)
     given = {name: _number(name, values[name]) for name in features_of(loaded) if values and name in values}
     computed = [name for name in features_of(loaded) if name not in given]
-    for name in computed:
-        if text is None or not dataset.offers([name]):
-            raise _lacking(name, dataset.offers([name]))
+    if lacking := [name for name in computed if text is None or not dataset.offers([name])]:
+        raise InputError(_remedy(lacking, dataset.offers(lacking), text is not None))
     table = _with_values(dataset.table(computed, loaded.settings, f"the rule {loaded.name}"), given)
     labels, margins, chances = verdicts(loaded, table)
     used = FeatureSettings.from_json(table.settings) if table.settings else settings or DEFAULT_SETTINGS
@@ -198,15 +193,14 @@ def explain(
         ],
         meanings={name: info.description for name, info in dataset.info(described).items()},
     )
-    return explanation if text is None else _with_words(explanation, *pair, used)
+    return explanation if text is None else _with_words(explanation, dataset.pairs("explain"), used)
 
 
-def _with_words(
-    explanation: Explanation, text: str, hypothesis: str, settings: FeatureSettings
-) -> Explanation:
+def _with_words(explanation: Explanation, pair: Pairs, settings: FeatureSettings) -> Explanation:
     """Adds what the sentences show. A rule on the papers' features gets the matches behind `rel_h`."""
     from gpsearch.features.rich.explain import aligned_words, findings
 
+    [text], [hypothesis] = pair.texts, pair.hypotheses
     matcher = word_matches if RICH_FEATURES.keys().isdisjoint(explanation.values) else aligned_words
     found, matches = findings(text, hypothesis, settings), matcher(text, hypothesis, settings)
     return replace(explanation, matches=matches, sentences=found.sentences, clashes=found.clashes)
@@ -223,14 +217,15 @@ def _number(name: str, value: Any) -> float:
     return float(value)
 
 
-def _lacking(name: str, is_computable: bool) -> InputError:
-    if is_computable:
-        return InputError(
-            f"The rule needs '{name}'. Give a text and a hypothesis, or its value with `values`."
-        )
-    return InputError(
-        f"The rule needs '{name}', which is not a built-in feature.{suggestion(name, FEATURES)} Give its "
-        f"value with `values`, or in Python its function with features=[{name}]."
+def _remedy(names: list[str], are_computable: bool, has_text: bool) -> str:
+    needs = f"The rule needs {', '.join(map(repr, names))}"
+    if are_computable:
+        return f"{needs}. Give a text and a hypothesis."
+    if not has_text:
+        return f"{needs}. Give a number for each with `values`."
+    return (
+        f"{needs}, which gpsearch does not compute.{suggestion(names[0], FEATURES)} Give a number "
+        "with `values`, or in Python a function with features=[...]."
     )
 
 

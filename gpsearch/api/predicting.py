@@ -11,7 +11,7 @@ from gpsearch.api.rules import RuleSource, load_rules, rule_file
 from gpsearch.arguments import checked
 from gpsearch.errors import InputError
 from gpsearch.features.settings import FeatureSettings
-from gpsearch.labels import CONTRADICTION, ENTAILMENT, NOT_ENTAILMENT, UNKNOWN, Strings, fold_to_two_way
+from gpsearch.labels import ENTAILMENT, NOT_ENTAILMENT, Strings, fold_to_two_way, is_entailment_task
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.rules.calibration import Verdicts, verdicts
 from gpsearch.rules.evaluate import Flags, Floats, margin_label, rule_margin
@@ -64,7 +64,11 @@ def predict(
     sources = [rule] if fallback is None else [rule, fallback]
     first, *others = load_rules(sources, None, None)
     second = others[0] if others else None
-    if ways is not None and ways not in (2, rule_ways(first)):
+    if (
+        ways is not None
+        and ways != rule_ways(first)
+        and (ways != 2 or not is_entailment_task(labels_of(first)))
+    ):
         raise InputError(
             f"{first.name} is a {rule_ways(first)}-way rule, so it cannot answer with `ways={ways}`."
         )
@@ -112,7 +116,7 @@ def _predictions(
 
 def _verdicts(rule: Rule, table: Table, is_two_way: bool) -> Verdicts:
     labels, margins, chances = found = verdicts(rule, table)
-    if not is_two_way or {CONTRADICTION, UNKNOWN}.isdisjoint(labels_of(rule)):
+    if not is_two_way or rule_ways(rule) == 2:
         return found
     entailed = chances and chances.get(ENTAILMENT)
     folded = None if entailed is None else {ENTAILMENT: entailed, NOT_ENTAILMENT: 1 - entailed}

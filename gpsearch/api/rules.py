@@ -14,13 +14,14 @@ from gpsearch.arguments import checked
 from gpsearch.errors import InputError, suggestion
 from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings, same_settings
 from gpsearch.files import write_text
+from gpsearch.labels import is_entailment_task
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.rules import storage, tuning
 from gpsearch.rules.export import targets
 from gpsearch.rules.papers import BUILT_IN, cosine_features, fit_cosine
 from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.rule import Rule
-from gpsearch.rules.structure import labels_of
+from gpsearch.rules.structure import features_of, labels_of
 
 
 class HasRule(Protocol):
@@ -80,6 +81,17 @@ def load_rules(sources: Iterable[RuleSource], train: Dataset | None, ways: int |
     return rules
 
 
+def with_model_of(sources: Iterable[RuleSource], settings: FeatureSettings | None) -> FeatureSettings | None:
+    """The settings with the NLI model that one of the rules uses, unless they name a model already."""
+    if settings is not None and settings.model is not None:
+        return settings
+    for rule in (_load(source) for source in sources if not is_cosine(source)):
+        own = FeatureSettings.from_json(rule.settings) if rule.settings else DEFAULT_SETTINGS
+        if set(own.model_features) & set(features_of(rule)):
+            return replace(settings or DEFAULT_SETTINGS, model=own.model, model_precision=own.model_precision)
+    return settings
+
+
 def is_cosine(source: RuleSource) -> bool:
     return isinstance(source, str) and source in COSINES
 
@@ -128,7 +140,7 @@ def merged_pairs(*rules: Rule) -> bytes:
 
 @checked
 def export(rule: RuleSource, to: str | None = None, output: str | Path | None = None) -> str:
-    """The rule as `text`, `json`, `python`, `sql` or `latex`; also written to `output`.
+    """The rule as `text`, `json`, `python`, `sql`, `sql-probability` or `latex`; also written to `output`.
 
     Without `to`, the ending of `output` decides, or else it is text.
     """
@@ -155,6 +167,11 @@ def _fit(name: str, train: Dataset | None, ways: int | None) -> Rule:
     if train is None:
         raise InputError(f"'{name}' learns its thresholds from labelled data. Name that with `train`.")
     table = labelled(train.table(cosine_features(COSINES[name])))
+    if not is_entailment_task(table.labels):
+        raise InputError(
+            f"'{name}' decides entailment, and {table.source} has classes of its own. Say what each means "
+            "with `labels`."
+        )
     return tuning.cross_calibrated(lambda rows: fit_cosine(rows, ways, COSINES[name]), table)
 
 

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 import gpsearch
 from gpsearch.cli import options
-from gpsearch.cli.console import show
+from gpsearch.cli.console import say, show
 from gpsearch.cli.parsing import Parser
 from gpsearch.errors import InputError
 
@@ -35,7 +35,9 @@ def add_commands(parser: Parser) -> None:
     )
     command.add_argument("rule", metavar="RULE", help=options.RULE)
     command.add_argument(
-        "--to", metavar="text|json|python|sql|latex", help="default: by the ending of FILE, or else text"
+        "--to",
+        metavar="text|json|python|sql|sql-probability|latex",
+        help="default: by the ending of FILE, or else text",
     )
     command.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
     options.add_training(command)
@@ -77,10 +79,12 @@ def export(arguments: Namespace) -> None:
     text = gpsearch.export(options.rule_of(arguments, arguments.output), arguments.to, arguments.output)
     if arguments.output is None:
         print(text)
+    else:
+        say(f"Wrote {arguments.output}.")
 
 
 def retune(arguments: Namespace) -> None:
-    """Fit a rule's constants on labelled data, keeping its shape."""
+    """Fit a rule's constants and probabilities on labelled data, keeping its shape."""
     rule = gpsearch.retune(
         arguments.rule,
         arguments.train,
@@ -89,4 +93,9 @@ def retune(arguments: Namespace) -> None:
         ways=arguments.ways,
         **options.data_keywords(arguments),
     )
-    print(rule)
+    print(rule, flush=True)
+    say(
+        f"Wrote {arguments.output}."
+        if arguments.output
+        else "Add -o RULE.json to save it with its probabilities."
+    )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
+from gpsearch.arguments import check_fields
 from gpsearch.errors import InputError
 
 LABELS_EXAMPLE = '`labels="1=entailment,0=not_entailment"`'
@@ -26,6 +27,9 @@ class ReadOptions:
     """Whether a quoted cell is one cell even where its lines look like whole rows."""
     label_use: Literal["interpret", "copy", "verbatim", "ignore"] = "interpret"
     """`copy` lets numbers pass without a meaning, `verbatim` changes no label, and `ignore` reads none."""
+
+    def __post_init__(self) -> None:
+        check_fields(self)
 
     def label_meanings(self) -> dict[str, str]:
         given = parse_labels(self.labels) if isinstance(self.labels, str) else self.labels or {}

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Any
 
+from gpsearch.labels import NO_LABEL
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.sources.corpus import is_corpus_name, read_corpus
 from gpsearch.sources.formats import open_sheet
 from gpsearch.sources.frames import listed_rows, sheet_of_frame
 from gpsearch.sources.leaks import set_aside_leaks
-from gpsearch.sources.pairs import pairs_of_sheet
+from gpsearch.sources.pairs import LONGEST_HYPOTHESIS, checked_text, pairs_of_sheet
 from gpsearch.sources.roles import find_roles
 from gpsearch.sources.rte6 import read_topics
 from gpsearch.sources.sheet import Sheet
@@ -37,8 +38,20 @@ def from_columns(
     columns = listed_rows(columns)
     if isinstance(columns, list) and not columns:
         return Pairs([], [], [], [], source=source)
+    if _is_one_plain_pair(columns):  # A service's call, for which a sheet would cost more than the rule.
+        text, hypothesis = columns[0]
+        checked_text(text, f"{source}: the text")
+        checked_text(hypothesis, f"{source}: the hypothesis", LONGEST_HYPOTHESIS)
+        return Pairs(["1"], [text], [hypothesis], [NO_LABEL], source=source)
     data = _data_of_sheet(sheet_of_frame(columns, source, options), options)
     return set_aside_leaks(data) if isinstance(data, Table) else data
+
+
+def _is_one_plain_pair(rows: Any) -> bool:
+    """Whether the rows are one tuple of two strings, neither of them empty or a printed list."""
+    if not (isinstance(rows, list) and len(rows) == 1 and isinstance(rows[0], tuple) and len(rows[0]) == 2):
+        return False
+    return all(isinstance(side, str) and side[:1] not in ("", "[") for side in rows[0])
 
 
 def _data_of_sheet(sheet: Sheet, options: ReadOptions) -> Pairs | Table:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import gpsearch
@@ -35,9 +37,10 @@ def test_own_classes_are_explained_without_talk_of_entailment():
 @pytest.mark.parametrize(
     ("arguments", "values", "message"),
     [
-        (("mine > 1", *PAIR), None, "not a built-in feature"),
+        (("mine > 1", *PAIR), None, "does not compute"),
         (("rel_hh > 1", *PAIR), None, "Did you mean 'rel_h'"),
         (("rel_h > 1",), None, "Give a text and a hypothesis"),
+        (("a + b > c",), {"b": 1}, "needs 'a', 'c'"),
         (("rel_h > 1", "A car."), None, "Give both"),
         (("mine > 1",), {"mine": "high"}, "finite number"),
     ],
@@ -45,3 +48,14 @@ def test_own_classes_are_explained_without_talk_of_entailment():
 def test_what_the_rule_lacks_is_named(arguments, values, message):
     with pytest.raises(InputError, match=message):
         gpsearch.explain(*arguments, values=values)
+
+
+def test_a_clash_and_the_weakest_sentence_are_shown():
+    found = gpsearch.explain(
+        "general", "The ferry never left Oban.", "The ferry left Oban. Tickets cost little."
+    )
+    assert [clash.kind for clash in found.clashes] == ["negation"]
+    assert re.search(r"negation +.*never", str(found))
+    first, second = found.to_json()["sentences"]
+    assert first["support"] > second["support"]
+    assert f"{second['support']:.2f}  H: Tickets cost little." in str(found)

@@ -154,6 +154,7 @@ def test_a_fitted_cosine_is_the_same_saved_or_exported(gpsearch):
 def test_features_writes_a_table_and_lists_its_columns(gpsearch):
     assert gpsearch("features", "pairs.csv", "-o", "all.csv")[:2] == (0, "")
     listed = re.findall(r"^[a-z]\w*", gpsearch("features", "--list").out, re.MULTILINE)
+    listed = [name for name in listed if not name.startswith("nli_")]
     assert list(read_rows(Path("all.csv"))[0])[2 : 2 + len(listed)] == listed
 
 
@@ -218,3 +219,29 @@ def test_bad_input_exits_with_2_and_one_message(gpsearch, command, message):
     code, out, err = gpsearch(*command.split())
     assert (code, out, err.count("gpsearch: error: ")) == (2, "", 1)
     assert message in err
+
+
+@pytest.mark.parametrize("classes", [("benign", "malignant"), ("low", "middle", "high")])
+def test_own_classes_pass_through_every_command_with_no_talk_of_entailment(gpsearch, classes):
+    rows = [{"a": row / 90, "label": classes[row * len(classes) // 90]} for row in range(90)]
+    write_rows(Path("own.csv"), rows)
+    commands = [
+        f"evolve own.csv --test own.csv -o run --details {' '.join(QUICK_OPTIONS)}",
+        "resume run --generations 1 --jobs 1",
+        "front run",
+        "report run",
+        "score own.csv --rule run --details",
+        "retune run own.csv -o tuned.json",
+        "predict tuned.json own.csv -o out.csv --unsure 0.9 --fallback run",
+        "explain tuned.json --value a=0.99",
+        *(f"export tuned.json --to {target}" for target in TARGETS),
+    ]
+    for command in commands:
+        code, out, err = gpsearch(*command.split())
+        assert code == 0, err
+        assert "entail" not in (out + err).lower()
+    assert "entail" not in Path("run/report.html").read_text(encoding="utf-8").lower()
+    assert {row["prediction"] for row in read_rows(Path("out.csv"))} == set(classes)
+    other_ways = str(5 - len(classes))
+    for command in ("evolve own.csv", "predict run own.csv -o out.csv"):
+        assert gpsearch(*command.split(), "--ways", other_ways).code == 2

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from gpsearch.arguments import checked
 from gpsearch.errors import InputError
 from gpsearch.features.wordnet.database import POINTER_CODES, Pointer, WordNet
 
@@ -22,6 +23,7 @@ _REQUIRED_FILES = [
 _LEXICOGRAPHER_FILES = 100  # Their numbers have two digits.
 
 
+@checked
 def compile_wordnet(source: str | Path | None, output: str | Path) -> WordNet:
     """Compile the WordNet in a folder or zip file, or NLTK's own for None, into the file `output`."""
     from nltk.corpus.reader.wordnet import WordNetError
