@@ -1,6 +1,7 @@
 """An NLI model's columns, beside a plain transformers loop."""
 
 import os
+import sys
 import tempfile
 import time
 from unittest import mock
@@ -56,7 +57,7 @@ def _timed(log_odds, pairs):
 
 
 def _is_read_as_typed(pair):
-    return [[it[:2] for it in claim] for claim in readings_of(*pair, len, np.inf)] == [[pair]]
+    return [[it[:2] for it in claim] for claim in readings_of(*pair, len, sys.maxsize)] == [[pair]]
 
 
 def measure(quick):
