@@ -51,9 +51,8 @@ class FolderStore:
         self, pairs: Pairs, names: Sequence[str], settings: FeatureSettings, compute: Compute
     ) -> Floats:
         # A model changes no other feature, so a search with one shares those with a search without.
-        without_model = replace(settings, model=None, model_precision=DEFAULT_SETTINGS.model_precision)
         columns = self._columns(
-            pairs, [it for it in names if it not in settings.model_features], without_model, compute
+            pairs, [it for it in names if it not in settings.model_features], without_model(settings), compute
         )
         columns |= self._columns(
             pairs, [it for it in names if it in settings.model_features], settings, compute
@@ -74,6 +73,10 @@ class FolderStore:
             with replacing(path) as stream:
                 np.savez(stream, names=list(columns), values=np.stack(list(columns.values())))
         return columns
+
+
+def without_model(settings: FeatureSettings) -> FeatureSettings:
+    return replace(settings, model=None, model_precision=DEFAULT_SETTINGS.model_precision)
 
 
 def _read_columns(path: Path) -> dict[str, Floats]:

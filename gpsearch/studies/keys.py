@@ -34,15 +34,15 @@ def value_of(key: str, written: Any, folder: Path) -> Any:
     """What `evolve` takes for a value written in a file in `folder`. A wrong type is refused."""
     owner = _OWNERS[key]
     hint = get_type_hints(owner)[key]
+    if (_allows(hint, Path) or key == "features") and not all(map(_is_name, listed(written))):
+        raise InputError(f"`{key}` must be a name in quotes, not {written!r}.")
     if key in _DATA_KEYS:
-        return [_data_source(key, item, folder) for item in listed(written)]
+        return [_data_source(item, folder) for item in listed(written)]
     if _allows(hint, WordWeights) and isinstance(written, str | dict):
         text = written if isinstance(written, str) else ",".join(f"{k}={v}" for k, v in written.items())
         return WordWeights.parse(text)
     if _allows(hint, bool) and isinstance(written, str):
         written = _SWITCHES.get(written, written)
-    if key == "features" and not all(isinstance(item, str) for item in listed(written)):
-        raise InputError(f"`features` must be names, not {written!r}.")
     value = checked_argument(owner, key, written)
     if not _allows(hint, Path):
         return value
@@ -77,9 +77,11 @@ def _allows(hint: Any, kind: type) -> bool:
     return hint is kind or any(_allows(part, kind) for part in get_args(hint))
 
 
-def _data_source(key: str, written: Any, folder: Path) -> str:
-    if not isinstance(written, str) or not written:
-        raise InputError(f"`{key}` must be a file's name or a list of them, not {written!r}.")
+def _is_name(written: Any) -> bool:
+    return isinstance(written, str) and written != "" and "\0" not in written
+
+
+def _data_source(written: str, folder: Path) -> str:
     path = folder / Path(written).expanduser()
     return written if written.casefold() in CORPUS_NAMES and not path.exists() else str(path)
 

@@ -13,7 +13,7 @@ from gpsearch.arguments import checked
 from gpsearch.errors import InputError
 from gpsearch.evaluation.baselines import has_paper_features, paper_conditions
 from gpsearch.evaluation.layout import duration
-from gpsearch.features.store import features_from
+from gpsearch.features.store import features_from, without_model
 from gpsearch.parallel.clusters import WorkersLostError, cluster
 from gpsearch.parallel.signals import stop_signals_handled
 from gpsearch.parallel.workers import ALL_CORES, Workers, job_count
@@ -120,6 +120,8 @@ class _Session:
         if not all(part.offers(PAPER_PLANE) for part in parts):
             return []
         arguments = {**given, "test": sources, "features": PAPER_PLANE, "jobs": self._cores}
+        if given["settings"] and not any(isinstance(part.data, Table) for part in parts):
+            arguments["settings"] = without_model(given["settings"])
         train, tests, _ = called_as_by_evolve(prepare, arguments)
         named = self._named(sources, tests)
         rules = paper_conditions(train) if has_paper_features(train) else []
