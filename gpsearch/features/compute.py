@@ -1,24 +1,26 @@
 """Pairs -> a table of features."""
 
 import math
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import lru_cache
 from importlib import import_module
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
+from types import ModuleType
 
 import numpy as np
 
 from gpsearch.collector import collector_paused
 from gpsearch.features.batch import Batch, make_batch
-from gpsearch.features.catalogue import FAMILIES
+from gpsearch.features.catalogue import FAMILIES, FEATURES
 from gpsearch.features.hashes import hash_pairs
-from gpsearch.features.ragged import Floats, Ints
+from gpsearch.features.ragged import Floats
 from gpsearch.features.selection import resolve_names
 from gpsearch.features.settings import DEFAULT_SETTINGS, PERCEPTRON, FeatureSettings
 from gpsearch.features.text.language import warn_unless_english
 from gpsearch.pairs import Pairs
-from gpsearch.parallel.workers import ALL_CORES, run_tasks
+from gpsearch.parallel.workers import job_count, run_tasks
 from gpsearch.table import PAIR_HASH, TEXT_HASH, Table
 
 DECIMALS = 6
@@ -29,25 +31,26 @@ WORKER_CHARACTERS = 30_000_000
 """Less text than this would not repay a process's start, vocabulary and memory, so threads do the work."""
 PART_TOKENS = 200_000
 """A part's arrays fit in the processor's cache."""
+_BULK_PAIRS = 500
+"""A service that paused the collector for each of its small requests would never collect its own garbage."""
+_CACHED_SELECTIONS = 64
 _PERCEPTRON_SLOWNESS = 100
 _CHARACTERS_PER_PAIR = 40  # What a pair costs beyond its length.
 
 
-@collector_paused()
 def compute_table(
     pairs: Pairs, names: Sequence[str], settings: FeatureSettings = DEFAULT_SETTINGS, jobs: int = 1
 ) -> Table:
     """A pair's values depend on that pair and the settings alone, bit for bit."""
-    names = resolve_names(names)
+    names = tuple(names) if _are_distinct_features(names) else resolve_names(names)
     settings.verify_files()
     warn_unless_english(pairs)
-    cores = os.cpu_count() or 1 if jobs == ALL_CORES else jobs
-    ends = _character_ends(pairs)
-    work = int(ends.max(initial=0)) * (_PERCEPTRON_SLOWNESS if settings.tagger == PERCEPTRON else 1)
+    cores, size = job_count(jobs), _size(pairs.texts, pairs.hypotheses)
+    work = size * (_PERCEPTRON_SLOWNESS if settings.tagger == PERCEPTRON else 1)
     workers = max(1, min(cores, work // WORKER_CHARACTERS))
     tasks = [
         (pairs.texts[rows], pairs.hypotheses[rows], names, settings, max(1, cores // workers))
-        for rows in _chunks(ends, workers)
+        for rows in _chunks(pairs, size, workers)
     ]
     results = run_tasks(_compute_chunk, tasks, workers) if len(tasks) > 1 else [_compute_chunk(*tasks[0])]
     values, text_hashes, pair_hashes = zip(*results, strict=True)
@@ -56,46 +59,59 @@ def compute_table(
         ids=np.array(pairs.ids, object),
         labels=np.array(pairs.labels, object),
         names=names,
-        values=np.concatenate(values),
+        values=np.concatenate(values) if len(values) > 1 else values[0],
         meta={name: np.array(column, object) for name, column in meta.items()},
         settings=settings.to_json(),
         source=pairs.source,
     )
 
 
-def _character_ends(pairs: Pairs) -> Ints:
-    lengths = sum(np.fromiter(map(len, side), np.int64) for side in (pairs.texts, pairs.hypotheses))
-    return np.cumsum(lengths + _CHARACTERS_PER_PAIR)
+def _are_distinct_features(names: Sequence[str]) -> bool:
+    return not isinstance(names, str) and 0 < len(names) == len(FEATURES.keys() & names)
 
 
-def _chunks(ends: Ints, workers: int) -> list[slice]:
+def _size(texts: Sequence[str], hypotheses: Sequence[str]) -> int:
+    return sum(map(len, texts)) + sum(map(len, hypotheses)) + _CHARACTERS_PER_PAIR * len(texts)
+
+
+def _chunks(pairs: Pairs, size: int, workers: int) -> list[slice]:
     """Runs of pairs with about the same amount of text; as many for each worker."""
-    total = int(ends.max(initial=0))
-    count = workers * math.ceil(total * min(workers, 2) / CHUNK_CHARACTERS / workers)
+    count = workers * math.ceil(size * min(workers, 2) / CHUNK_CHARACTERS / workers)
     if count <= 1:
         return [slice(None)]
-    cuts = np.searchsorted(ends, np.linspace(0, total, count + 1), side="right")
+    lengths = sum(np.fromiter(map(len, side), np.int64) for side in (pairs.texts, pairs.hypotheses))
+    ends = np.cumsum(lengths + _CHARACTERS_PER_PAIR)
+    cuts = np.searchsorted(ends, np.linspace(0, size, count + 1), side="right")
     return [slice(start, end) for start, end in pairwise(cuts) if start < end]
 
 
-@collector_paused()
 def _compute_chunk(
     texts: Sequence[str],
     hypotheses: Sequence[str],
-    names: Sequence[str],
+    names: tuple[str, ...],
     settings: FeatureSettings,
     threads: int,
 ) -> tuple[Floats, list[str], list[str]]:
-    families = [import_module(one.module) for one in FAMILIES if not one.features.keys().isdisjoint(names)]
+    with collector_paused() if len(texts) >= _BULK_PAIRS else nullcontext():
+        parts = make_batch(texts, hypotheses, settings).parts(PART_TOKENS)
+        if min(threads, len(parts)) == 1:
+            values, hashes = [_values(part, names) for part in parts], hash_pairs(texts, hypotheses)
+        else:
+            with ThreadPoolExecutor(threads) as pool:
+                pending = pool.map(_values, parts, repeat(names))
+                hashes, values = hash_pairs(texts, hypotheses), list(pending)
+    return np.concatenate(values) if len(values) > 1 else values[0], *hashes
 
-    def values_of(part: Batch) -> Floats:
-        columns = {
-            name: column for family in families for name, column in family.compute(part, names).items()
-        }
-        values = np.stack([columns[name] for name in names], axis=1, dtype=np.float64)
-        return values.round(DECIMALS) + 0.0  # Adding 0 turns -0 into 0.
 
-    parts = make_batch(texts, hypotheses, settings).parts(PART_TOKENS)
-    with ThreadPoolExecutor(threads) as pool:
-        values = list((pool.map if min(threads, len(parts)) > 1 else map)(values_of, parts))
-    return np.concatenate(values), *hash_pairs(texts, hypotheses)
+def _values(batch: Batch, names: tuple[str, ...]) -> Floats:
+    columns = {}
+    for family, wanted in _families(names):
+        columns |= family.compute(batch, wanted)
+    values = np.array([columns[name] for name in names], np.float64).round(DECIMALS)
+    return np.add(values.T, 0.0, order="C")  # Adding 0 turns -0 into 0.
+
+
+@lru_cache(maxsize=_CACHED_SELECTIONS)
+def _families(names: tuple[str, ...]) -> list[tuple[ModuleType, frozenset[str]]]:
+    wanted = [(family.module, frozenset(names).intersection(family.features)) for family in FAMILIES]
+    return [(import_module(module), own) for module, own in wanted if own]

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from gpsearch.features.batch import make_batch
-from gpsearch.features.papers.kernels import NO_MATCH
 from gpsearch.features.papers.relatedness import RELATION_NAMES, max_rel
 from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings
 
@@ -27,7 +26,7 @@ def word_matches(text: str, hypothesis: str, settings: FeatureSettings = DEFAULT
     surfaces = [batch.types.forms[word].surface for word in words.values]
     return [
         WordMatch(surfaces[word], None, None, 0.0)
-        if partners[word] == NO_MATCH
+        if not weights[word]
         else WordMatch(
             surfaces[word], surfaces[partners[word]], RELATION_NAMES[relations[word]], float(weights[word])
         )

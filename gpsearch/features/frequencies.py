@@ -1,10 +1,16 @@
 """Word probabilities, from wordfreq or from a corpus."""
 
+import gzip
+import io
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
+from threading import Lock
+from typing import Any
 
+import msgpack
 import numpy as np
 
 from gpsearch.errors import InputError
@@ -14,6 +20,9 @@ from gpsearch.features.text.words import PUNCTUATION
 
 WORDFREQ_TOKENS = 10**8
 """wordfreq publishes no counts. Its list ends at one in 10^8, so we read it as a corpus of that size."""
+WORDFREQ_TYPES = 321_180
+"""The length of that list."""
+_READ_BYTES = 1 << 16
 _CHARACTERS_AT_ONCE = 2_000_000
 
 
@@ -36,18 +45,42 @@ def witten_bell(count: float, tokens: float, types: int) -> float:
     return max(count, 1) / (tokens + types)
 
 
-def wordfreq_frequencies() -> Frequencies:
-    import wordfreq
+class _WordfreqList:
+    """wordfreq's English list, read only as far as the words that are asked for. It has the most frequent
+    first, so a few everyday words need neither the whole list nor the import of wordfreq."""
 
-    listed = wordfreq.get_frequency_dict("en", "best")
+    def __init__(self) -> None:
+        package: Any = find_spec("wordfreq")
+        packed = Path(package.origin).with_name("data").joinpath("large_en.msgpack.gz").read_bytes()
+        unpacker = msgpack.Unpacker(gzip.GzipFile(fileobj=io.BytesIO(packed)), read_size=_READ_BYTES)
+        unpacker.read_array_header()
+        unpacker.skip()  # The format's name and version. Then comes a list of words for each centibel.
+        self._bands = enumerate(unpacker)
+        self._frequencies: dict[str, float] = {}
+        self._lock = Lock()
+
+    def frequency(self, word: str) -> float:
+        with self._lock:
+            while word not in self._frequencies and (band := next(self._bands, None)):
+                centibels, words = band
+                self._frequencies |= dict.fromkeys(words, 10 ** (-centibels / 100))
+        return self._frequencies.get(word, 0)
+
+
+def wordfreq_frequencies() -> Frequencies:
+    listed = _WordfreqList()
 
     def count(norm: str) -> float:
-        if norm.isascii() and norm.isalpha():
-            return listed.get(norm, 0) * WORDFREQ_TOKENS
+        if norm.isascii() and (word := norm.removeprefix("'")).isalpha():
+            return listed.frequency(word) * WORDFREQ_TOKENS
         # wordfreq estimates numbers and compounds from their parts, which would make a date too common.
-        return 0 if " " in norm else wordfreq.word_frequency(norm, "en") * WORDFREQ_TOKENS
+        if " " in norm or not any(map(str.isalnum, norm)):
+            return 0
+        import wordfreq
 
-    return Frequencies(count, WORDFREQ_TOKENS, len(listed))
+        return wordfreq.word_frequency(norm, "en", "small" if norm.isdigit() else "best") * WORDFREQ_TOKENS
+
+    return Frequencies(count, WORDFREQ_TOKENS, WORDFREQ_TYPES)
 
 
 def corpus_frequencies(path: Path) -> Frequencies:

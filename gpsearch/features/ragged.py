@@ -1,7 +1,7 @@
 """Rows of unequal length in two flat arrays (compressed sparse rows), as Numba kernels want them."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Callable, Sequence
+from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,76 +27,65 @@ class Ragged(NamedTuple):
         return self.values[self.offsets[index] : self.offsets[index + 1]]
 
     def lengths(self) -> Ints:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     def owners(self) -> Ints:
         """The row of each value."""
-        return np.repeat(np.arange(self.row_count, dtype=np.int32), self.lengths())
-
-    def take(self, rows: Ints) -> "Ragged":
-        return Ragged(np.arange(len(rows) + 1), rows).through(self)
+        return np.arange(self.row_count, dtype=np.int32).repeat(self.lengths())
 
     def where(self, keep: Flags) -> "Ragged":
         """The same rows, with only the values under this mask."""
-        offsets, values = (
-            np.zeros(len(self.offsets), np.int64),
-            np.empty(np.count_nonzero(keep) + 1, np.int32),
-        )
-        _keep(self.offsets, self.values.astype(np.int32, copy=False), keep, offsets, values)
-        return Ragged(offsets, values[:-1])
-
-    def through(self, links: "Ragged") -> "Ragged":
-        """The same rows, with each value replaced by its row of `links`."""
-        rows = self.values.astype(np.int32, copy=False)
-        offsets = np.zeros(len(self.offsets), np.int64)
-        _add_lengths(self.offsets, rows, links.offsets[:-1], links.offsets[1:], offsets)
-        values = np.empty(offsets[-1], links.values.dtype)
-        _copy_rows(rows, links.offsets[:-1], links.offsets[1:], links.values, values)
-        return Ragged(offsets, values)
+        places = keep.nonzero()[0]
+        return Ragged(places.searchsorted(self.offsets), self.values[places])
 
 
-@njit(cache=True, nogil=True, boundscheck=True)
-def _keep(offsets: Ints, values: Ints, keep: Flags, kept_offsets: Ints, kept: Ints) -> None:
-    """`kept` has one spare place, so that the loop needs no branch."""
-    filled = 0
-    for row in range(len(offsets) - 1):
-        for position in range(offsets[row], offsets[row + 1]):
-            kept[filled] = values[position]
-            filled += keep[position]
-        kept_offsets[row + 1] = filled
+_ODD_MULTIPLIER = 2654435761
+"""Knuth's: it spreads neighbouring numbers over a hash table."""
+FULL = -1
+"""What a kernel returns when its output does not fit."""
 
 
-@njit(cache=True, nogil=True, boundscheck=True)
-def _add_lengths(offsets: Ints, rows: Ints, starts: Ints, ends: Ints, totals: Ints) -> None:
-    total = 0
-    for owner in range(len(offsets) - 1):
-        for position in range(offsets[owner], offsets[owner + 1]):
-            total += ends[rows[position]] - starts[rows[position]]
-        totals[owner + 1] = total
+def gathered(rows: Ragged, links: Ragged) -> Ragged:
+    """The same rows, with each value replaced by its row of `links`."""
+    offsets = np.zeros(len(rows.offsets), np.int64)
+    _gather(*rows, *links, offsets, np.empty(0, np.int32))
+    values = np.empty(offsets[-1], np.int32)
+    _gather(*rows, *links, offsets, values)
+    return Ragged(offsets, values)
 
 
 @njit(cache=True, nogil=True)
-def _copy_rows(rows: Ints, starts: Ints, ends: Ints, values: Ints, copy: Ints) -> None:
+def _gather(offsets: Ints, rows: Ints, link_offsets: Ints, links: Ints, ends: Ints, values: Ints) -> None:
+    """With no room in `values`, it only fills `ends`."""
     filled = 0
-    for row in rows:
-        for position in range(starts[row], ends[row]):
-            copy[filled] = values[position]
-            filled += 1
+    for owner in range(len(offsets) - 1):
+        for position in range(offsets[owner], offsets[owner + 1]):
+            for link in range(link_offsets[rows[position]], link_offsets[rows[position] + 1]):
+                if filled < len(values):
+                    values[filled] = links[link]
+                filled += 1
+        ends[owner + 1] = filled
+
+
+def filled_rows(kernel: Callable[..., int], row_count: int, usual_length: int, *arguments: Any) -> Ragged:
+    """The rows that `kernel(*arguments, offsets, values)` writes. It returns their total length or `FULL`."""
+    offsets, room = np.zeros(row_count + 1, np.int64), usual_length * (row_count + 1)
+    while (size := kernel(*arguments, offsets, values := np.empty(room, np.int32))) == FULL:
+        room *= 4
+    return Ragged(offsets, values[:size])
 
 
 def offsets_of(lengths: NDArray[Any]) -> Ints:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     offsets[1:] = lengths
-    return np.cumsum(offsets, out=offsets)
+    return np.add.accumulate(offsets, out=offsets)
 
 
-def from_lists(rows: Sequence[Sequence[int]]) -> Ragged:
-    return from_lengths(map(len, rows), chain.from_iterable(rows))
-
-
-def from_lengths(lengths: Iterable[int], values: Iterable[int]) -> Ragged:
-    offsets = offsets_of(np.fromiter(lengths, np.int64))
-    return Ragged(offsets, np.fromiter(values, np.int32, offsets[-1]))
+def from_lists(rows: Sequence[Sequence[Any]], number: Callable[[Any], int] | None = None) -> Ragged:
+    """The items must be numbers already, unless `number` gives each one."""
+    offsets = np.fromiter(accumulate(map(len, rows), initial=0), np.int64, len(rows) + 1)
+    items = chain.from_iterable(rows)
+    return Ragged(offsets, np.fromiter(map(number, items) if number else items, np.int32, offsets[-1]))
 
 
 def from_links(owners: Ints, values: Ints, row_count: int) -> Ragged:
@@ -106,42 +95,30 @@ def from_links(owners: Ints, values: Ints, row_count: int) -> Ragged:
     return Ragged(offsets_of(np.bincount(keys >> 32, minlength=row_count)), keys.astype(np.int32))
 
 
-def union(*parts: Ragged) -> Ragged:
-    """Row by row, the values of all the parts, in ascending order and without repeats."""
-    owners = np.concatenate([part.owners() for part in parts])
-    return from_links(owners, np.concatenate([part.values for part in parts]), parts[0].row_count)
+def renumbered(numbers: Ints, limit: int) -> tuple[Ints, Ints]:
+    """Each number's rank by first appearance, and the distinct numbers. All must be below `limit`.
 
-
-def renumbered(*columns: Ints) -> list[Ints]:
-    """Each number replaced by its rank of first appearance, so that those used together lie together."""
-    ranks = np.full(max(column.max(initial=0) for column in columns) + 1, -1, np.int32)
-    known = 0
-    for column in columns:
-        known = _rank(column.astype(np.int32, copy=False), ranks, known)
-    return [ranks[column] for column in columns]
+    Arrays indexed by rank are small, and what is used together lies together.
+    """
+    table = np.zeros(1 << min(2 * len(numbers), limit).bit_length(), np.int32)
+    ranks, distinct = np.empty(len(numbers), np.int32), np.empty(min(len(numbers), limit), np.int32)
+    return ranks, distinct[: _rank(numbers, table, ranks, distinct)]
 
 
 @njit(cache=True, nogil=True)
-def _rank(numbers: Ints, ranks: Ints, known: int) -> int:
-    for number in numbers:
-        if ranks[number] < 0:
-            ranks[number] = known
+def _rank(numbers: Ints, table: Ints, ranks: Ints, distinct: Ints) -> int:
+    """`table` is a hash table with open addressing, of ranks counted from 1."""
+    known, mask = 0, len(table) - 1
+    for place in range(len(numbers)):
+        slot = numbers[place] * _ODD_MULTIPLIER & mask
+        while table[slot] and distinct[table[slot] - 1] != numbers[place]:
+            slot = (slot + 1) & mask
+        if not table[slot]:
+            distinct[known] = numbers[place]
             known += 1
+            table[slot] = known
+        ranks[place] = table[slot] - 1
     return known
-
-
-def claim_places(rows: Ints, free: Ints) -> Ints:
-    """The next free place in each of these rows, in turn. Advances `free`."""
-    places = rows.astype(np.int64)
-    _claim(places, free)
-    return places
-
-
-@njit(cache=True, nogil=True)
-def _claim(places: Ints, free: Ints) -> None:
-    for position, row in enumerate(places):
-        places[position] = free[row]
-        free[row] += 1
 
 
 def ratio(numerators: NDArray[Any], denominators: NDArray[Any]) -> Floats:

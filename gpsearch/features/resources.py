@@ -1,14 +1,14 @@
 """The WordNet and word frequencies that the settings name: loaded once, with per-word caches."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
-from gpsearch.features.frequencies import corpus_frequencies, wordfreq_frequencies
+from gpsearch.features.frequencies import Frequencies, corpus_frequencies, wordfreq_frequencies
 from gpsearch.features.settings import NONE, UserFile
-from gpsearch.features.text.tokens import CACHED_WORDS
+from gpsearch.features.text.words import CACHED_WORDS
 from gpsearch.features.wordnet.database import (
-    PARTS_OF_SPEECH,
     WordNet,
     empty_wordnet,
     packaged_wordnet,
@@ -27,21 +27,20 @@ def load_wordnet(source: Source) -> WordNet:
 
 
 @lru_cache(maxsize=_CACHED_SOURCES)
-def entry_finder(source: Source) -> Callable[[str], tuple[int, ...]]:
-    """A lower-case word -> the entries of its base forms in every part of speech."""
-    entries = load_wordnet(source).entries
-
-    @lru_cache(maxsize=CACHED_WORDS)
-    def find(word: str) -> tuple[int, ...]:
-        return tuple([entry for pos in PARTS_OF_SPEECH for entry in entries(word, pos)])
-
-    return find
+def load_frequencies(source: Source) -> Frequencies:
+    return (
+        corpus_frequencies(source.verified_path()) if isinstance(source, UserFile) else wordfreq_frequencies()
+    )
 
 
 @lru_cache(maxsize=_CACHED_SOURCES)
-def probability_finder(source: Source) -> Callable[[str], float]:
-    """A token's normal form -> its probability."""
-    frequencies = (
-        corpus_frequencies(source.verified_path()) if isinstance(source, UserFile) else wordfreq_frequencies()
-    )
-    return lru_cache(maxsize=CACHED_WORDS)(frequencies.probability)
+def word_facts(wordnet: Source, frequencies: Source) -> Callable[[str], tuple[float, float, tuple[int, ...]]]:
+    """A token's normal form -> its probability, its idf, and the WordNet entries of its base forms."""
+    entries_of, probability_of = load_wordnet(wordnet).all_entries, load_frequencies(frequencies).probability
+
+    @lru_cache(maxsize=CACHED_WORDS)
+    def facts(norm: str) -> tuple[float, float, tuple[int, ...]]:
+        probability = probability_of(norm)
+        return probability, -math.log(probability), entries_of(norm)
+
+    return facts

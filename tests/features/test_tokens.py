@@ -115,7 +115,26 @@ def test_any_date_takes_the_papers_form(day, layout):
     assert norms(day.strftime(layout)) == [f"{day:%B} {day.day}, {day.year} CE"]
 
 
-@pytest.mark.parametrize("word", ["dog", "Mr", "cannot", "A", "Sept", "ten", "co"])
+@pytest.mark.parametrize(
+    "word",
+    [
+        "dog",
+        "Mr",
+        "cannot",
+        "A",
+        "Sept",
+        "ten",
+        "co",
+        "isnt",
+        "12",
+        "007",
+        "far-off",
+        "re-do",
+        "top-10",
+        "mid-90",
+        "ten-Mr",
+    ],
+)
 def test_the_shortcut_for_plain_words_changes_no_token(word):
     for chunk in (start + word + end for start in ("", '("') for end in ("", ".", "'s", "'s.", '.")', "..")):
         assert split_chunk(chunk) == split_by_pattern(chunk)

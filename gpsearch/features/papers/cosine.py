@@ -1,38 +1,49 @@
 """Weighted cosines of words, synonyms and antonyms: Montalvo-Huhn and Taylor (2008). They use no tagger."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gpsearch.features.batch import Batch, shared
-from gpsearch.features.papers.kernels import distinct_words, inner_products
-from gpsearch.features.ragged import Floats, Ragged, ratio, union
-from gpsearch.features.wordnet.database import Pointer, WordNet
+from gpsearch.features.papers.kernels import distinct_words, inner_products, list_synsets
+from gpsearch.features.ragged import Floats, Ints, Ragged, filled_rows, ratio, renumbered
+from gpsearch.features.wordnet.database import HYPERNYMS, HYPONYMS
 
-ENOUGH_SYNONYMS = 5
-
-Axes = tuple[Ragged, Floats]
-"""Each type's axes, and the share of its weight that lies on each."""
+_NAMES = ("cos_word", "cos_word_log", "cos_syn", "cos_syn_log", "cos_ant", "cos_ant_log")
+_USUAL_SYNSETS = 16
 
 
-def compute(batch: Batch, names: Collection[str] = ()) -> dict[str, Floats]:
-    words = distinct_words(batch.tokens, batch.types.norm_ids, batch.types.is_content)
-    originals, synonyms, opposable, antonyms = _spaces(batch)
-    weights = _weights(batch)
-    of_synonyms = inner_products(words, synonyms, synonyms, weights)
-    of_antonyms = inner_products(words, opposable, antonyms, weights)
-    of_antonyms[1] = of_synonyms[1]  # T's length is over all its synsets, not just the opposable ones.
-    products = {
-        "word": inner_products(words, originals, originals, weights),
-        "syn": of_synonyms,
-        "ant": of_antonyms,
-    }
-    features = {}
-    for name, three in products.items():
-        features[f"cos_{name}"], features[f"cos_{name}_log"] = cosine(*three).T
-    return features
+class Axes(NamedTuple):
+    """The axes of type `i`, and the share of its weight on each, lie at `offsets[i]:offsets[i + 1]`."""
+
+    offsets: Ints
+    axes: Ints
+    shares: Floats
+
+
+class _SynsetSpace(NamedTuple):
+    synonyms: Axes
+    opposable: Axes
+    """Those of the synonyms that are some word's antonyms: no others can count in `cos_ant`."""
+    antonyms: Axes
+    size: int
+
+
+def compute(batch: Batch, names: Collection[str] = _NAMES) -> dict[str, Floats]:
+    types, (weights, originals) = batch.types, _word_space(batch)
+    words = distinct_words(batch.tokens, types.norm_ids, len(types), types.is_content)
+    products = np.zeros((3, 3, len(batch), 2))
+    of_words, of_synonyms, of_antonyms = products[0], products[1], products[2]
+    inner_products(*words, *originals, *originals, weights, np.zeros((len(types), 4)), of_words)
+    if any(name in names for name in _NAMES[2:]):
+        synonyms, opposable, antonyms, size = _synset_space(batch)
+        vectors = np.zeros((size, 4))
+        inner_products(*words, *synonyms, *synonyms, weights, vectors, of_synonyms)
+        inner_products(*words, *opposable, *antonyms, weights, vectors, of_antonyms)
+        of_antonyms[1] = of_synonyms[1]  # T's length is over all its synsets, not just the opposable ones.
+    cosines = cosine(products[:, 0], products[:, 1], products[:, 2])
+    return {name: cosines[place // 2, :, place % 2] for place, name in enumerate(_NAMES) if name in names}
 
 
 def cosine(common: Floats, text_squares: Floats, hypothesis_squares: Floats) -> Floats:
@@ -41,47 +52,41 @@ def cosine(common: Floats, text_squares: Floats, hypothesis_squares: Floats) -> 
 
 
 @shared
-def _weights(batch: Batch) -> Floats:
-    return np.stack([1 / batch.types.probability, batch.types.idf], axis=1)
+def _word_space(batch: Batch) -> tuple[Floats, Axes]:
+    """Each type's two weights, 1 / p and -log p; and its one axis."""
+    types, weights = batch.types, np.empty((len(batch.types), 2))
+    weights[:, 0], weights[:, 1] = 1 / types.probability, types.idf
+    return weights, Axes(np.arange(len(types) + 1), types.norm_ids, np.ones(len(types)))
 
 
 @shared
-def _spaces(batch: Batch) -> tuple[Axes, ...]:
-    """The axes of the words, of their synsets, of those that are antonyms too, and of the antonyms."""
-    types, wordnet = batch.types, batch.wordnet
-    originals = Ragged(np.arange(len(types) + 1), types.norm_ids), np.ones(len(types))
-    synsets, shares = synonyms = synset_axes(union(batch.synsets), wordnet)
-    antonyms = synset_axes(antonym_synsets(batch), wordnet)
-    is_opposable = np.isin(synsets.values, antonyms[0].values)
-    return originals, synonyms, (synsets.where(is_opposable), shares[is_opposable]), antonyms
+def _synset_space(batch: Batch) -> _SynsetSpace:
+    """Section 3's synsets, and section 4's: those of the antonyms of each type's senses."""
+    synonyms, antonyms = synset_axes(batch, batch.wordnet.senses), synset_axes(batch, batch.wordnet.antonyms)
+    axes, synsets = renumbered(np.concatenate([antonyms.axes, synonyms.axes]), batch.wordnet.synset_count)
+    of_antonyms, of_synonyms = axes[: len(antonyms.axes)], axes[len(antonyms.axes) :]
+    is_opposable = of_synonyms <= of_antonyms.max(initial=-1)
+    return _SynsetSpace(
+        Axes(synonyms.offsets, of_synonyms, synonyms.shares),
+        Axes(*Ragged(synonyms.offsets, of_synonyms).where(is_opposable), synonyms.shares[is_opposable]),
+        Axes(antonyms.offsets, of_antonyms, antonyms.shares),
+        len(synsets),
+    )
 
 
-def synset_axes(synsets: Ragged, wordnet: WordNet) -> Axes:
+def synset_axes(batch: Batch, synsets_of_entries: Ragged) -> Axes:
     """Section 3: a synset's share is its count over the members of all the word's synsets.
 
     We add 1 to the count, since most counts are 0.
     """
-    synsets = expand_scarce_synonyms(synsets, wordnet)
-    return synsets, (wordnet.synset_counts[synsets.values] + 1) / _members(synsets, wordnet)[synsets.owners()]
-
-
-def expand_scarce_synonyms(own: Ragged, wordnet: WordNet) -> Ragged:
-    """Section 3: a word with fewer than five synonyms gains its direct hypernyms, then its hyponyms."""
-    synsets = own
-    for pointers in (
-        (Pointer.HYPERNYM, Pointer.INSTANCE_HYPERNYM),
-        (Pointer.HYPONYM, Pointer.INSTANCE_HYPONYM),
-    ):
-        scarce = _members(synsets, wordnet) < ENOUGH_SYNONYMS
-        synsets = union(synsets, own.where(scarce[own.owners()]).through(wordnet.synset_links(*pointers)))
-    return synsets
-
-
-def antonym_synsets(batch: Batch) -> Ragged:
-    """Section 4: the synsets of the antonyms of each type's senses."""
-    senses = batch.types.entries.through(batch.wordnet.entry_links(Pointer.ANTONYM))
-    return union(Ragged(senses.offsets, batch.wordnet.senses.values[senses.values]))
-
-
-def _members(synsets: Ragged, wordnet: WordNet) -> NDArray[Any]:
-    return np.bincount(synsets.owners(), wordnet.synset_sizes[synsets.values], synsets.row_count)
+    types, wordnet, members = batch.types, batch.wordnet, np.empty(len(batch.types), np.int64)
+    synsets = filled_rows(
+        list_synsets,
+        len(types),
+        _USUAL_SYNSETS,
+        *(*types.entries, types.is_content, *synsets_of_entries),
+        *wordnet.synset_links(*HYPERNYMS),
+        *wordnet.synset_links(*HYPONYMS),
+        *(wordnet.synset_sizes, members),
+    )
+    return Axes(*synsets, (wordnet.synset_counts[synsets.values] + 1) / members.repeat(synsets.lengths()))

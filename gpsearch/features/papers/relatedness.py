@@ -6,11 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpsearch.features.batch import ANY_POS, Batch, shared
-from gpsearch.features.papers.kernels import LEMMA, NO_MATCH, SYNONYM, best_matches, distinct_words
-from gpsearch.features.ragged import Floats, Ints, Ragged, ratio, renumbered, union
+from gpsearch.features.batch import ANY_POS, CLOSED_CLASS, Batch, shared
+from gpsearch.features.papers.kernels import (
+    RELATION_BITS,
+    SYNONYM,
+    Graph,
+    best_matches,
+    distinct_words,
+    list_nodes,
+)
+from gpsearch.features.ragged import Floats, Ints, Ragged, filled_rows, from_links, ratio, renumbered
 from gpsearch.features.settings import NONE, WordWeights
-from gpsearch.features.wordnet.database import POS_COUNT, Pointer, WordNet
+from gpsearch.features.wordnet.database import HYPERNYMS, Pointer, WordNet
 
 
 class _Link(NamedTuple):
@@ -23,7 +30,7 @@ class _Link(NamedTuple):
 
 
 _LINKS = (
-    _Link("hypernym", "hyponym", "hypernym", (Pointer.HYPERNYM, Pointer.INSTANCE_HYPERNYM)),
+    _Link("hypernym", "hyponym", "hypernym", HYPERNYMS),
     _Link(
         "holonym",
         "meronym",
@@ -39,7 +46,9 @@ _LINKS = (
 )
 RELATION_NAMES = ("same lemma", "synonym", *(name for link in _LINKS for name in (link.name, link.inverse)))
 """What a word's partner is to the word."""
-_RELATION_BITS = len(RELATION_NAMES).bit_length()
+_KEYS_PER_NORM = ANY_POS + 1
+_USUAL_NODES = 24
+_CACHED_SETTINGS = 4
 
 
 class Matches(NamedTuple):
@@ -52,73 +61,61 @@ class Matches(NamedTuple):
     weights: Floats
 
 
-def compute(batch: Batch, names: Collection[str] = ()) -> dict[str, Floats]:
-    matches = max_rel(batch)
-    plain = text_relatedness(matches, np.ones(len(batch.types)))
-    weighted = text_relatedness(matches, batch.types.idf)
-    return {
-        "rel_t": plain[::2],
-        "rel_h": plain[1::2],
-        "rel_t_idf": weighted[::2],
-        "rel_h_idf": weighted[1::2],
-    }
+def compute(batch: Batch, names: Collection[str]) -> dict[str, Floats]:
+    matches, features = max_rel(batch), {}
+    sides = matches.words.owners()
+    if "rel_t" in names or "rel_h" in names:
+        plain = text_relatedness(sides, matches.weights, np.ones(len(sides)), len(batch))
+        features |= {"rel_t": plain[::2], "rel_h": plain[1::2]}
+    if "rel_t_idf" in names or "rel_h_idf" in names:
+        weighted = text_relatedness(sides, matches.weights, batch.types.idf[matches.words.values], len(batch))
+        features |= {"rel_t_idf": weighted[::2], "rel_h_idf": weighted[1::2]}
+    return features
 
 
-def text_relatedness(matches: Matches, idf: Floats) -> Floats:
+def text_relatedness(sides: Ints, max_rels: Floats, idf: Floats, pairs: int) -> Floats:
     """Formula (1), for each side: the mean of maxRel over its words, weighted by idf; 0 if it has none."""
-    sides, count = matches.words.owners(), matches.words.row_count
-    word_idf = idf[matches.words.values]
-    return ratio(np.bincount(sides, matches.weights * word_idf, count), np.bincount(sides, word_idf, count))
+    return ratio(np.bincount(sides, max_rels * idf, 2 * pairs), np.bincount(sides, idf, 2 * pairs))
 
 
 def max_rel(batch: Batch) -> Matches:
     """maxRel of formula (1): each word's best match on the other side, in its part of speech, any sense."""
-    words = distinct_words(batch.tokens, _word_keys(batch), batch.types.is_open_class)
-    relation_weights = _relation_weights(batch.settings.weights)
-    partners, relations = best_matches(words, *_nodes(batch), relation_weights)
-    weights = np.where(partners == NO_MATCH, 0, relation_weights[relations])
-    return Matches(words, np.where(weights > 0, partners, NO_MATCH), relations, weights)
+    keys, graph = _graph(batch)
+    words = distinct_words(batch.tokens, keys, len(keys) * _KEYS_PER_NORM, batch.types.pos != CLOSED_CLASS)
+    weights, ranks = _relation_weights(batch.settings.weights)
+    partners, relations = best_matches(words, graph, ranks)
+    return Matches(words, partners, relations, weights[relations])
 
 
-def _relation_weights(weights: WordWeights) -> Floats:
+@lru_cache(maxsize=_CACHED_SETTINGS)
+def _relation_weights(weights: WordWeights) -> tuple[Floats, Ints]:
+    """Each relation's weight, with 0 at `NO_MATCH`; and its rank. Ties go to the lowest relation."""
     of_links = [getattr(weights, link.weight) for link in _LINKS]
-    return np.array([weights.lemma, weights.synonym, *np.repeat(of_links, 2)])
+    by_relation = np.array([weights.lemma, weights.synonym, *np.repeat(of_links, 2)])
+    return np.append(by_relation, 0), np.argsort(np.argsort(-by_relation, kind="stable"))
 
 
 @shared
-def _word_keys(batch: Batch) -> Ints:
-    """Equal for types with the same normal form and part of speech."""
-    return batch.types.norm_ids * (ANY_POS + 1) + np.maximum(batch.types.pos, 0)
-
-
-@shared
-def _nodes(batch: Batch) -> tuple[Ragged, Ints]:
-    """Each type's nodes and its relation to each. Synsets come first, then entries, then spellings."""
-    wordnet, synsets, entries = batch.wordnet, batch.tagged_synsets, batch.types.tagged_entries
-    word_keys, tagged = _word_keys(batch), batch.settings.tagger != NONE
-    lemmas = entries.values if tagged else entries.values // POS_COUNT
-    first_spelling = wordnet.synset_count + wordnet.senses.row_count
-    coded = union(
-        Ragged(np.arange(len(word_keys) + 1), _code(first_spelling + word_keys, LEMMA)),
-        Ragged(entries.offsets, _code(wordnet.synset_count + lemmas, LEMMA)),
-        Ragged(synsets.offsets, _code(synsets.values, SYNONYM)),
-        synsets.through(_neighbours(wordnet, tagged)),
+def _graph(batch: Batch) -> tuple[Ints, Graph]:
+    """Keys that are equal for types with the same normal form and part of speech; and the types' nodes."""
+    wordnet, types = batch.wordnet, batch.types
+    keys = types.norm_ids * _KEYS_PER_NORM + np.maximum(types.pos, 0)
+    neighbours = _neighbours(wordnet, batch.settings.tagger != NONE)
+    coded = filled_rows(
+        list_nodes, len(types), _USUAL_NODES, *types.entries, types.pos, keys, *wordnet.senses, *neighbours
     )
-    (nodes,) = renumbered(coded.values >> _RELATION_BITS)
-    return Ragged(coded.offsets, nodes), coded.values & (1 << _RELATION_BITS) - 1
+    limit = wordnet.synset_count + wordnet.senses.row_count + len(keys) * _KEYS_PER_NORM
+    nodes, distinct = renumbered(coded.values >> RELATION_BITS, limit)
+    return keys, Graph(Ragged(coded.offsets, nodes), coded.values & (1 << RELATION_BITS) - 1, len(distinct))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=_CACHED_SETTINGS)
 def _neighbours(wordnet: WordNet, same_pos_only: bool) -> Ragged:
     """For each synset, the synsets that it points to, coded with the relation."""
     parts = []
     for place, link in enumerate(_LINKS):
-        links = wordnet.synset_links(*link.pointers)
-        if same_pos_only:
-            links = links.where(wordnet.synset_pos[links.owners()] == wordnet.synset_pos[links.values])
-        parts.append(Ragged(links.offsets, _code(links.values, SYNONYM + 1 + 2 * place)))
-    return union(*parts)
-
-
-def _code(nodes: Ints, relation: int) -> Ints:
-    return nodes << _RELATION_BITS | relation
+        sources, targets = wordnet.pointed_synsets(*link.pointers)
+        kept = (wordnet.synset_pos[sources] == wordnet.synset_pos[targets]) | (not same_pos_only)
+        parts.append(np.stack([sources[kept], targets[kept] << RELATION_BITS | SYNONYM + 1 + 2 * place]))
+    sources, coded = np.hstack(parts)
+    return from_links(sources, coded, wordnet.synset_count)

@@ -9,13 +9,13 @@ from functools import lru_cache
 
 from gpsearch.features.text.lexicon import brill_lexicon
 from gpsearch.features.text.sentences import ends_sentence
-from gpsearch.features.text.tokens import CACHED_WORDS, split_chunk
-from gpsearch.features.text.words import STOP_WORDS, WORD, word_set
-from gpsearch.features.wordnet.database import NOUN, PARTS_OF_SPEECH, Pointer, packaged_wordnet
+from gpsearch.features.text.tokens import split_chunk
+from gpsearch.features.text.words import CACHED_WORDS, STOP_WORDS, WORD, word_set
+from gpsearch.features.wordnet.database import NOUN, Pointer, packaged_wordnet
 
 _MINOR_WORDS = "a an the and or but nor of in on at to for by as with from into vs"
 """A title may leave these in lower case."""
-_UNTITLED_WORD = re.compile(rf" (?!(?:{_MINOR_WORDS.replace(' ', '|')})\b)[a-z]")
+_UNTITLED_WORD = re.compile(rf" (?=[a-z])(?!(?:{_MINOR_WORDS.replace(' ', '|')})\b)")
 _LETTERS = r"[^\W\d_]+"
 _WORD = re.compile(rf"(?<!\w)(?<!\w')({_LETTERS}(?:(?:[.&]|'(?!(?i:s|re|ve|ll|d|m)\b)){_LETTERS})*)")
 _INNER_WORD = re.compile(rf"(?:(?<=[\w,;] )|(?<=[\w][-/])|(?<= \()){_WORD.pattern}")
@@ -91,7 +91,7 @@ def usual_form(word: str) -> str:
         return _ALWAYS.get(word, word)
     if plain.count(".") or "&" in plain:
         return word.upper()
-    is_known = any(packaged_wordnet().entries(plain, pos) for pos in PARTS_OF_SPEECH)
+    is_known = bool(packaged_wordnet().all_entries(plain))
     is_name = not is_known or _names_a_thing(plain)
     if plain in lexicon:
         is_name = is_name and lexicon.get(plain.title()) == "NNP" and _common_uses(plain) <= _RARE_COUNT
@@ -123,6 +123,6 @@ def _senses_are_names(word: str) -> list[bool]:
 def _common_uses(word: str) -> int:
     wordnet = packaged_wordnet()
     classes, (offsets, synsets) = wordnet.synset_links(Pointer.INSTANCE_HYPERNYM), wordnet.senses
-    entries = [entry for pos in PARTS_OF_SPEECH for entry in wordnet.entries(word, pos)]
+    entries = wordnet.all_entries(word)
     senses = [sense for entry in entries for sense in range(offsets[entry], offsets[entry + 1])]
     return sum(int(wordnet.sense_counts[sense]) for sense in senses if not len(classes.row(synsets[sense])))

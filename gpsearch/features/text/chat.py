@@ -1,4 +1,4 @@
-"""The words with which an answer opens and closes, and which claim nothing: "Sure! According to the text,"."""
+"""The words that open and close an answer and claim nothing, as "Sure! According to the text," does."""
 
 import re
 
@@ -25,11 +25,13 @@ _OPENERS = re.compile(
       | {_SOURCE}\ (?:state|say|mention|indicate|note|explain|show)s? (?:\ that|[,:])
       | (?:the\ )?(?:short\ )?answer(?:\ is\ that|\ is:|:)
     ) \ + )+""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,  # For lower-case text: IGNORECASE would make it much slower to fail.
 )
+_OPENER_CHARACTERS = 200
 _CLOSERS = re.compile(
     r"""(?<=[.!?])
-    (?:\ (?:(?:i\ )?hope\ (?:this|that|it)\ helps|(?:please\ )?let\ me\ know\ if|feel\ free\ to\ ask)[^.!?]*[.!?]*)+$""",
+    (?:\ (?:(?:i\ )?hope\ (?:this|that|it)\ helps|(?:please\ )?let\ me\ know\ if|feel\ free\ to\ ask)
+        [^.!?]*[.!?]*)+$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _CLOSER_CHARACTERS = 200
@@ -39,7 +41,7 @@ _CLOSER_ENDS = ("!", "helps", "helps.", "questions.", "else.", "more.", "details
 
 def without_chat(text: str) -> str:
     """The text is one line. One that is nothing but an opener is left as it is."""
-    if opener := _OPENERS.match(text):
+    if opener := _OPENERS.match(text[:_OPENER_CHARACTERS].lower()):
         rest = text[opener.end() :]
         text = rest[:1].upper() + rest[1:] if text[0].isupper() else rest
     if text.endswith(_CLOSER_ENDS) and (

@@ -4,29 +4,27 @@ Compiled, because making a Python string of every word would cost more than any 
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from gpsearch.features.ragged import Ints, Ragged, offsets_of
+from gpsearch.features.ragged import FULL, Ints, Ragged
 
 Bytes = NDArray[np.uint8]
 _SPACE = ord(" ")
 _FIRST_TABLE_SIZE = 1 << 19
-_TABLE_FULL = -1
 
 
 def number_chunks(texts: Sequence[str]) -> tuple[list[str], Ragged]:
     """The distinct chunks, and each text's chunks as positions among them."""
-    encoded = [text.encode(errors="surrogatepass") for text in texts]
-    bounds = offsets_of(np.fromiter(map(len, encoded), np.int64) + 1)
-    data = np.frombuffer(b" ".join([*encoded, b""]), np.uint8)
-    offsets, ids, distinct = np.zeros_like(bounds), np.empty(len(data) // 2, np.int32), np.empty_like(data)
-    size = _FIRST_TABLE_SIZE
-    while (
-        used := _number(data, bounds, np.zeros((size, 2), np.int32), offsets, ids, distinct)
-    ) == _TABLE_FULL:
+    encoded = [text.encode(errors="surrogatepass") + b" " for text in texts]
+    bounds = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64, len(texts) + 1)
+    data = np.frombuffer(b"".join(encoded), np.uint8)
+    offsets, ids = np.zeros(len(bounds), np.int64), np.empty(len(data) // 2, np.int32)
+    distinct, size = np.empty(len(data), np.uint8), min(_FIRST_TABLE_SIZE, 2 << len(ids).bit_length())
+    while (used := _number(data, bounds, np.zeros((size, 2), np.int32), offsets, ids, distinct)) == FULL:
         size *= 4
     chunks = distinct[:used].tobytes().decode(errors="surrogatepass").split(" ")[:-1]
     return chunks, Ragged(offsets, ids[: offsets[-1]])
@@ -52,7 +50,7 @@ def _number(data: Bytes, bounds: Ints, table: Ints, offsets: Ints, ids: Ints, di
                     slot = (slot + 1) & mask
                 if not table[slot, 1]:
                     if 2 * known > mask:
-                        return _TABLE_FULL
+                        return FULL
                     for position in range(start, end):
                         distinct[used] = data[position]
                         used += 1

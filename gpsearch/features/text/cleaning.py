@@ -9,15 +9,15 @@ from gpsearch.features.text.characters import plain_characters
 from gpsearch.features.text.chat import without_chat
 from gpsearch.features.text.lines import join_lines
 
-_PLAIN = f"{ascii_letters}{digits} .,;:!?'\"()$%-".encode()
 _MARKUP_STEPS = (
     ("<", markup.without_tags),
     ("\\", markup.without_escapes),
-    ("[【", markup.without_brackets),
+    ("【", markup.without_brackets),
+    ("[", markup.without_brackets),
     ("`", markup.without_code_marks),
-    ("*_~", markup.without_emphasis),
+    *((sign, markup.without_emphasis) for sign in "*_~"),
 )
-"""Each with the characters that call for it."""
+"""Each with the character that calls for it."""
 
 _TREEBANK_MARKS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _TREEBANK_MARK = re.compile("-[LR][RSC]B-", re.IGNORECASE)
@@ -28,7 +28,16 @@ _SPACES = re.compile("  +")
 _SPLIT_CLITIC = re.compile(r" ' (?=(?:t|s|re|ve|ll|d|m)\b)")
 _NUMBER_SIGN = re.compile(r"(?<=[^.!?] )(?:N[Oo]|(?<!is |as |id |ys |ed )no)\. ?(?=[0-9])")
 """Not so in `he said no. 5 people left`."""
-_CLUES = re.compile(r"[-.' ](?:(?<= )(?:[,.']|n't)|(?<=[Bb]-)|(?<=www\.)|(?<=[Nn][Oo]\.))")
+_DECADE = re.compile(r"'(?<=[0-9]{3}0')[Ss]\b")
+_CLUE = re.compile(r"[-,.'/](?:(?<= [,.']|:/|0')|(?<= [Nn]'|[RSCrsc][Bb]-|[Nn][Oo]\.|[Ww][Ww]\.))")
+"""A common mark in a place that calls for cleaning."""
+_BYTE_CLASSES = (
+    dict.fromkeys(f'{ascii_letters}{digits};!?"()$%', "a")
+    | dict.fromkeys(" :0BbNnOoWw", " ")
+    | dict.fromkeys("-,.'/", ",")
+)
+_OUTLINE = "".join([_BYTE_CLASSES.get(chr(byte), "#") for byte in range(256)]).encode()
+"""Turns a rare character into `#` and each `_CLUE` into ` ,`, which are far quicker to look for."""
 
 
 def clean_pair(text: str, hypothesis: str) -> tuple[str, str]:
@@ -41,21 +50,25 @@ def clean_text(text: str) -> str:
 
     A text that is nothing but such things is left as it is.
     """
-    odd = text.encode(errors="surrogatepass").translate(None, _PLAIN)
-    if not odd and text[:2].isalpha() and not _CLUES.search(text):
-        return text
-    return _cleaned(text) or " ".join(text.split())
+    outline = text.encode(errors="surrogatepass").translate(_OUTLINE)
+    may_be_item = not text[:1].isalpha() or text[1:2] in ".)" or text[2:3] == ")"
+    if may_be_item or b"#" in outline or (b" ," in outline and _CLUE.search(text)):
+        return _cleaned(text) or " ".join(text.split())
+    return text
 
 
 def _cleaned(text: str) -> str:
     if "&" in text:
         text = markup.without_entities(text)
-    text = _TREEBANK_MARK.sub(lambda mark: _TREEBANK_MARKS[mark[0].upper()], plain_characters(text))
-    for signs, step in _MARKUP_STEPS:
-        if any(map(text.__contains__, signs)):
+    text = plain_characters(text)
+    if "B-" in text or "b-" in text:
+        text = _TREEBANK_MARK.sub(lambda mark: _TREEBANK_MARKS[mark[0].upper()], text)
+    for sign, step in _MARKUP_STEPS:
+        if sign in text:
             text = step(text)
     if "://" in text or "www." in text.lower():
         text = markup.without_urls(text)
-    text = _SPLIT_CLITIC.sub("'", text).replace("''", '"').replace("()", "")
-    text = " ".join(join_lines(_LOOSE_SPACE.sub("", _SPACES.sub(" ", text))).split())
+    text = _SPACES.sub(" ", text.replace("''", '"').replace("()", ""))
+    text = _DECADE.sub("s", _LOOSE_SPACE.sub("", _SPLIT_CLITIC.sub("'", text)))
+    text = join_lines(text)
     return _NUMBER_SIGN.sub("number ", text) if "o." in text or "O." in text else text

@@ -8,7 +8,7 @@ from gpsearch.features.text.words import STOP_WORDS
 from gpsearch.pairs import Pairs
 
 SAMPLE_PAIRS = 200
-SAMPLE_CHARACTERS = 400
+SAMPLE_CHARACTERS = 120
 """Of each side."""
 FOREIGN_PAIRS = 0.1
 """The share of a data set that earns a notice."""

@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, count, pairwise
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import njit
 
-from gpsearch.features.ragged import Flags, Ints, Ragged, from_lengths
+from gpsearch.features.ragged import Flags, Ints, Ragged, from_lists, gathered
 from gpsearch.features.text.chunks import number_chunks
 from gpsearch.features.text.sentences import sentence_starts
 from gpsearch.features.text.tokens import QUANTITY_LINKS, is_quantity_part, merge_quantities, split_chunk
 from gpsearch.features.text.words import Token
 
 _MERGED_AWAY = -1
+_OTHER, _PART, _LINK = range(3)
 
 
 class Scan(NamedTuple):
@@ -36,12 +38,19 @@ def scan(texts: Sequence[str]) -> Scan:
     tokens = _split(texts, form_ids)
     forms = list(form_ids)
     starts = sentence_starts(tokens, forms)
-    ids = tokens.values
-    for start, end in _quantity_runs(ids, forms, starts):
-        merged = merge_quantities(tuple([forms[form] for form in ids[start:end].tolist()]))
-        ids[start:end] = [form_ids[token] for token in merged] + [_MERGED_AWAY] * (end - start - len(merged))
-    kept = ids != _MERGED_AWAY
-    return Scan(list(form_ids), tokens.where(kept), starts[kept])
+    ids, roles = tokens.values, np.fromiter(map(_quantity_role, forms), np.int8, len(forms))
+    bounds = np.empty(len(ids), np.int32)
+    runs = iter(bounds[: _find_runs(ids, roles, starts, bounds)].tolist())
+    is_shorter = False
+    for start, end in zip(runs, runs, strict=True):
+        run = tuple([forms[form] for form in ids[start:end].tolist()])
+        if (merged := merge_quantities(run)) != run:
+            ids[start:end] = [form_ids[token] for token in merged] + [_MERGED_AWAY] * (len(run) - len(merged))
+            is_shorter |= len(merged) < len(run)
+    if is_shorter:
+        kept = ids != _MERGED_AWAY
+        tokens, starts = tokens.where(kept), starts[kept]
+    return Scan(list(form_ids), tokens, starts)
 
 
 def split_sentences(text: str) -> list[str]:
@@ -56,17 +65,27 @@ def split_sentences(text: str) -> list[str]:
 
 def _split(texts: Sequence[str], form_ids: defaultdict[Token, int]) -> Ragged:
     distinct_chunks, chunks = number_chunks(texts)
-    splits = list(map(split_chunk, distinct_chunks))
-    return chunks.through(
-        from_lengths(map(len, splits), map(form_ids.__getitem__, chain.from_iterable(splits)))
-    )
+    return gathered(chunks, from_lists(list(map(split_chunk, distinct_chunks)), form_ids.__getitem__))
 
 
-def _quantity_runs(ids: Ints, forms: list[Token], starts: Flags) -> list[list[int]]:
-    """The start and end of each run of several quantity parts, with at most one link between two."""
-    parts = np.flatnonzero(np.fromiter(map(is_quantity_part, forms), bool).take(ids))
-    is_link = np.array([form.norm in QUANTITY_LINKS for form in forms], bool)
-    gaps, following = np.diff(parts), parts[:-1] + 1
-    joined = ((gaps == 1) | (gaps == 2) & is_link[ids[following]]) & ~starts[following] & ~starts[parts[1:]]
-    edges = np.flatnonzero(np.diff(joined, prepend=False, append=False))
-    return (parts[edges].reshape(-1, 2) + np.array([0, 1])).tolist()
+def _quantity_role(token: Token) -> int:
+    return _PART if is_quantity_part(token) else _LINK if token.norm in QUANTITY_LINKS else _OTHER
+
+
+@njit(cache=True, nogil=True)
+def _find_runs(ids: Ints, roles: Ints, starts: Flags, bounds: Ints) -> int:
+    """Lists the start and end of each run of several quantity parts, with at most one link between two."""
+    found = start = 0
+    while start < len(ids):
+        end = following = start + 1
+        while roles[ids[start]] == _PART and following < len(ids) and not starts[following]:
+            if roles[ids[following]] == _PART:
+                end = following + 1
+            elif roles[ids[following]] != _LINK or following > end:
+                break
+            following += 1
+        if end > start + 1:
+            bounds[found], bounds[found + 1] = start, end
+            found += 2
+        start = end
+    return found

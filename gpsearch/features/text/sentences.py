@@ -5,13 +5,14 @@ abbreviation it must be a word such as "The" or "He".
 """
 
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numba import njit
 
 from gpsearch.features.ragged import Flags, Ints, Ragged
-from gpsearch.features.text.tokens import CACHED_WORDS, LEADING_ABBREVIATIONS, split_chunk
-from gpsearch.features.text.words import PUNCTUATION, Token, word_set
+from gpsearch.features.text.tokens import LEADING_ABBREVIATIONS, split_chunk
+from gpsearch.features.text.words import CACHED_WORDS, PUNCTUATION, Token, word_set
 
 _NEVER, _POSSIBLY, _PROBABLY, _SURELY = range(4)
 """How surely a token ends a sentence."""
@@ -30,7 +31,7 @@ _OPENERS = word_set(
 
 def sentence_starts(tokens: Ragged, forms: list[Token]) -> Flags:
     """For each token. A text's first token starts a sentence, and after that only words do."""
-    roles = np.array(list(map(role, forms)), np.int8).reshape(-1, 2)
+    roles = np.fromiter(chain.from_iterable(map(role, forms)), np.int8, 2 * len(forms))
     starts = np.zeros(len(tokens.values), bool)
     _mark_starts(*tokens, roles, starts)
     return starts
@@ -45,7 +46,6 @@ def ends_sentence(chunk: str) -> bool:
     return False
 
 
-@lru_cache(maxsize=CACHED_WORDS)
 def role(token: Token) -> tuple[int, int]:
     """How surely the token ends a sentence, and how sure an end must be for it to start the next."""
     surface, norm, kind = token
@@ -60,7 +60,7 @@ def _mark_starts(offsets: Ints, forms: Ints, roles: Ints, starts: Flags) -> None
     for text in range(len(offsets) - 1):
         ended, has_word = _NEVER, False
         for token in range(offsets[text], offsets[text + 1]):
-            ending, needed = roles[forms[token], 0], roles[forms[token], 1]
+            ending, needed = roles[2 * forms[token]], roles[2 * forms[token] + 1]
             starts[token] = token == offsets[text] or (has_word and _NO_WORD < needed <= ended)
             if needed != _NO_WORD or ending == _PAUSE or ending > ended:
                 ended = ending

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from string import punctuation
 
 import regex
 
@@ -10,10 +11,7 @@ from gpsearch.features.text.characters import without_accents
 from gpsearch.features.text.dates import DATE_WORDS, MONTH_ABBREVIATIONS, read_date_or_time
 from gpsearch.features.text.numerals import NUMBER_WORDS, Reading, read_number
 from gpsearch.features.text.units import UNIT_WORDS, normalise_amounts
-from gpsearch.features.text.words import NUMBER, PUNCTUATION, WORD, Token, word_set
-
-CACHED_WORDS = 1 << 17
-"""The bound of each per-word cache."""
+from gpsearch.features.text.words import CACHED_WORDS, NUMBER, PUNCTUATION, WORD, Token, word_set
 
 QUANTITY_LINKS = word_set(", - of the and")
 """One of these may stand between two parts of a number, date or amount."""
@@ -34,12 +32,13 @@ _WITHOUT_APOSTROPHE = {f"{verb}nt": f"{verb}n't" for verb in _NEGATED_VERBS.spli
 }
 _SPECIAL_WORDS = _ABBREVIATIONS.union(_WITHOUT_APOSTROPHE, ["cannot"])
 _BOUND_PREFIXES = "anti co de ex mid multi neo non post pre pro re semi sub un"
+_SPECIAL_FIRST_WORDS = _SPECIAL_WORDS.union(_BOUND_PREFIXES.split())
+_HYPHEN = Token("-", "-", PUNCTUATION)
 _NORMS = {"n't": "not", "%": "percent"}
 _IRREGULAR_NEGATIVES = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 
-_PLAIN_WORD = re.compile(r"""(["(]*)([A-Za-z]{2,})((?:'s)?[,.;:")]*)""")
-"""Most chunks are one word with some punctuation, and need not go through `_TOKEN`."""
-_LETTERS = re.compile("[A-Za-z]+")
+_PLAIN_CHUNK = re.compile(r"""(["(]*)(?:([A-Za-z]{2,})-)?([A-Za-z]{2,}|[0-9]{1,9})((?:'s)?[,.;:")]*)""")
+"""Most chunks are a number or a word or two with some punctuation, and need not go through `_TOKEN`."""
 _SIGN_BEFORE_CURRENCY = re.compile(r"^(\(?)-([$€£¥])(?=[0-9])")
 _NEGATIVE = regex.compile(r"(?i)(?:\b(ca|wo|sha|ai))?(n't)\b|\b(can)(not)\b")
 _LETTER = r"[\p{L}\p{M}\p{N}]"
@@ -68,17 +67,26 @@ _TOKEN = regex.compile(
 def split_chunk(chunk: str) -> tuple[Token, ...]:
     """The tokens of a stretch of clean text. Those of a chunk never depend on the chunks around it."""
     if chunk.isalpha() and chunk.isascii() and chunk.lower() not in _SPECIAL_WORDS:
-        return (_token(chunk, "word"),)
-    before, word, after = plain.groups() if (plain := _PLAIN_WORD.fullmatch(chunk)) else ("", "", "")
-    if not word or word.lower() in _SPECIAL_WORDS:
+        return (_word(chunk),)
+    plain = _PLAIN_CHUNK.fullmatch(chunk)
+    before, first, word, after = plain.groups("") if plain else ("", "", "", "")
+    if not word or word.lower() in _SPECIAL_WORDS or first.lower() in _SPECIAL_FIRST_WORDS:
         return split_by_pattern(chunk)
-    return (*split_chunk(before), _token(word, "word"), *split_chunk(after))
+    return (
+        *split_chunk(before),
+        *((_word(first), _HYPHEN) if first else ()),
+        _word(word) if word.isalpha() else _token(word, "number"),
+        *split_chunk(after),
+    )
 
 
 def split_by_pattern(chunk: str) -> tuple[Token, ...]:
     if not chunk.isascii():
         chunk = without_accents(chunk)
-    chunk = _SIGN_BEFORE_CURRENCY.sub(r"\1\2-", _LETTERS.sub(_with_apostrophe, chunk))
+    if (word := chunk.strip(punctuation)).lower() in _WITHOUT_APOSTROPHE:
+        chunk = chunk.replace(word, word[0] + _WITHOUT_APOSTROPHE[word.lower()][1:])
+    if "-" in chunk[:2]:
+        chunk = _SIGN_BEFORE_CURRENCY.sub(r"\1\2-", chunk)
     if "'" in chunk or "cannot" in chunk.lower():
         chunk = _NEGATIVE.sub(_detach_negative, chunk)
     matches = _TOKEN.finditer(chunk)
@@ -93,8 +101,10 @@ def is_quantity_part(token: Token) -> bool:
 def merge_quantities(run: tuple[Token, ...]) -> tuple[Token, ...]:
     """In a run of quantity parts and their links, one token for each date, time, number and unit."""
     spelt = [token.surface.lower().replace("--", "-") for token in run]
-    numbers = _merge(run, lambda start: read_number(spelt, start))
-    return tuple(normalise_amounts(_merge(numbers, lambda start: read_date_or_time(numbers, start))))
+    numbers = _merge(run, partial(read_number, spelt))
+    if any(token.norm in DATE_WORDS for token in run):
+        numbers = _merge(numbers, partial(read_date_or_time, numbers))
+    return tuple(normalise_amounts(numbers))
 
 
 def _merge(tokens: Sequence[Token], read: Callable[[int], Reading | None]) -> tuple[Token, ...]:
@@ -109,11 +119,6 @@ def _merge(tokens: Sequence[Token], read: Callable[[int], Reading | None]) -> tu
     return tuple(merged)
 
 
-def _with_apostrophe(letters: re.Match[str]) -> str:
-    word = _WITHOUT_APOSTROPHE.get(letters[0].lower())
-    return letters[0][0] + word[1:] if word else letters[0]
-
-
 def _detach_negative(match: regex.Match[str]) -> str:
     stem, negative = match[1] or match[3] or "", match[2] or match[4]
     verb = _IRREGULAR_NEGATIVES.get(stem.lower(), stem)
@@ -121,7 +126,16 @@ def _detach_negative(match: regex.Match[str]) -> str:
 
 
 @lru_cache(maxsize=CACHED_WORDS)
+def _word(surface: str) -> Token:
+    lower = surface.lower()
+    if lower in NUMBER_WORDS and (number := read_number([lower], 0)):
+        return Token(surface, *number[:2])
+    return Token(surface, _NORMS.get(lower, lower), WORD)
+
+
 def _token(surface: str, shape: str) -> Token:
+    if shape == "word":
+        return _word(surface)
     lower = surface.lower().replace("--", "-")
     if shape == "punctuation":
         return Token(surface, surface, PUNCTUATION)
@@ -129,9 +143,7 @@ def _token(surface: str, shape: str) -> Token:
         return Token(surface, lower.removesuffix(".") + ".", WORD)
     if shape == "abbreviation":
         return Token(surface, MONTH_ABBREVIATIONS.get(lower[:-1], lower[:-1]).lower(), WORD)
-    if (shape == "number" or lower in NUMBER_WORDS) and (number := read_number([lower], 0)):
+    if number := read_number([lower], 0):
         return Token(surface, *number[:2])
-    if shape == "number":
-        unread = Token(surface, lower, NUMBER)
-        return Token(surface, *date[:2]) if (date := read_date_or_time([unread], 0)) else unread
-    return Token(surface, _NORMS.get(lower, lower), WORD)
+    unread = Token(surface, lower, NUMBER)
+    return Token(surface, *date[:2]) if (date := read_date_or_time([unread], 0)) else unread

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 WORD, PUNCTUATION, NUMBER, ORDINAL, DATE, TIME = range(6)
+CACHED_WORDS = 1 << 17
+"""The bound of each per-word cache."""
 
 
 class Token(NamedTuple):

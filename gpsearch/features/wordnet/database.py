@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 
 from gpsearch.errors import InputError
 from gpsearch.features.ragged import Ints, Ragged, from_links, offsets_of
+from gpsearch.features.text.words import CACHED_WORDS
 from gpsearch.files import replacing
 
 FORMAT_VERSION = 1
@@ -32,6 +33,8 @@ POS_COUNT = len(PARTS_OF_SPEECH)
 
 class Pointer(Enum):
     """By its symbol in WordNet's data files. A compiled file stores its position here."""
+
+    __hash__ = object.__hash__  # Enum's own is written in Python, and pointers are keys in hot code.
 
     HYPERNYM = "@"
     INSTANCE_HYPERNYM = "@i"
@@ -61,6 +64,8 @@ class Pointer(Enum):
     USAGE_MEMBER = "-u"
 
 
+HYPERNYMS = (Pointer.HYPERNYM, Pointer.INSTANCE_HYPERNYM)
+HYPONYMS = (Pointer.HYPONYM, Pointer.INSTANCE_HYPONYM)
 POINTER_CODES = {pointer: code for code, pointer in enumerate(Pointer)}
 
 _DETACHMENTS = tuple(
@@ -72,10 +77,12 @@ _DETACHMENTS = tuple(
         "",
     )
 )
-_BY_LAST_LETTER = tuple(
-    {old[-1]: [rule for rule in rules if rule[0][-1] == old[-1]] for old, _ in rules}
-    for rules in _DETACHMENTS
-)
+_RULES = [(pos, old, new) for pos in PARTS_OF_SPEECH for old, new in _DETACHMENTS[pos]]
+_BY_ENDING = {
+    ending: [rule for rule in _RULES if rule[1].endswith(ending) or ending.endswith(rule[1])]
+    for ending in {old[-2:] for _, old, _ in _RULES}
+}
+"""The rules that can apply to a word, by its last two letters or else its last."""
 
 _TEXT_FIELDS = ("version", "lemmas", "exceptions")
 _NUMBER_FIELDS = (
@@ -92,7 +99,7 @@ class WordNet:
     def __init__(self, texts: Mapping[str, str], numbers: Mapping[str, Ints]) -> None:
         self._texts = texts
         self._numbers = numbers
-        self._links: dict[tuple[Any, ...], Ragged] = {}
+        self._links: dict[tuple[Pointer, ...], Ragged] = {}
         self.version = texts["version"]
         self.lemmas = texts["lemmas"].split()
         self.lemma_ids = dict(zip(self.lemmas, range(len(self.lemmas)), strict=True))
@@ -103,24 +110,25 @@ class WordNet:
         self.synset_pos = numbers["synset_pos"]
         self.synset_count = len(self.synset_pos)
         self._has_senses = (numbers["entry_sizes"] > 0).tobytes()
-        self._exceptions: list[dict[str, list[str]]] = [{} for _ in PARTS_OF_SPEECH]
+        self._exceptions: dict[str, dict[int, list[str]]] = {}
         for pos, form, *bases in map(str.split, texts["exceptions"].splitlines()):
-            self._exceptions[int(pos)][form] = bases
+            self._exceptions.setdefault(form, {})[int(pos)] = bases
+        self.all_entries = lru_cache(maxsize=CACHED_WORDS)(self._all_entries)
+
+    def _all_entries(self, word: str) -> tuple[int, ...]:
+        """The entries of a lower-case word's base forms: WordNet's morphy, as NLTK has it, in each POS."""
+        lemma_ids, irregular = self.lemma_ids, self._exceptions.get(word, {})
+        lemma = lemma_ids.get(word)
+        found = [] if lemma is None else [lemma * POS_COUNT + pos for pos in PARTS_OF_SPEECH]
+        for pos, bases in irregular.items():
+            found += [lemma_ids[base] * POS_COUNT + pos for base in bases if base in lemma_ids]
+        for pos, old, new in _BY_ENDING.get(word[-2:]) or _BY_ENDING.get(word[-1:], ()):
+            if word.endswith(old) and (base := word[: -len(old)] + new) in lemma_ids and pos not in irregular:
+                found.append(lemma_ids[base] * POS_COUNT + pos)
+        return tuple(dict.fromkeys(filter(self._has_senses.__getitem__, found)))
 
     def entries(self, word: str, pos: int) -> list[int]:
-        """The entries of a lower-case word's base forms: WordNet's morphy, as NLTK has it."""
-        forms = [word]
-        if word in self._exceptions[pos]:
-            forms += self._exceptions[pos][word]
-        elif rules := _BY_LAST_LETTER[pos].get(word[-1:]):
-            forms += [word.removesuffix(old) + new for old, new in rules if word.endswith(old)]
-        found = []
-        for form in forms:
-            if (lemma := self.lemma_ids.get(form)) is not None:
-                entry = lemma * POS_COUNT + pos
-                if self._has_senses[entry] and entry not in found:
-                    found.append(entry)
-        return found
+        return [entry for entry in self.all_entries(word) if entry % POS_COUNT == pos]
 
     def synsets(self, word: str, pos: int) -> list[int]:
         return [synset for entry in self.entries(word, pos) for synset in self.senses.row(entry).tolist()]
@@ -146,26 +154,35 @@ class WordNet:
         """Source and target senses of the pointers that join single words, such as antonyms."""
         return self._pointers("sense", kinds)
 
+    def pointed_synsets(self, *kinds: Pointer) -> tuple[Ints, Ints]:
+        """Source and target synsets of the pointers that join either whole synsets or single words."""
+        of_words = self.senses.values[np.stack(self.sense_pointers(*kinds))]
+        sources, targets = np.hstack([np.stack(self.synset_pointers(*kinds)), of_words])
+        return sources, targets
+
     def synset_links(self, *kinds: Pointer) -> Ragged:
         """For each synset, the synsets that it or one of its words points to."""
-        if (key := ("synset", *kinds)) not in self._links:
-            of_words = self.senses.values[np.stack(self.sense_pointers(*kinds))]
-            sources, targets = np.hstack([np.stack(self.synset_pointers(*kinds)), of_words])
-            self._links[key] = from_links(sources, targets, self.synset_count)
-        return self._links[key]
+        if kinds not in self._links:
+            self._links[kinds] = from_links(*self.pointed_synsets(*kinds), self.synset_count)
+        return self._links[kinds]
 
-    def entry_links(self, *kinds: Pointer) -> Ragged:
-        """For each entry, the senses that its own senses point to."""
-        if (key := ("entry", *kinds)) not in self._links:
-            sources, targets = self.sense_pointers(*kinds)
-            self._links[key] = from_links(self.sense_entries[sources], targets, self.senses.row_count)
-        return self._links[key]
+    @cached_property
+    def antonyms(self) -> Ragged:
+        """For each entry, the synsets of the antonyms of its senses."""
+        sources, targets = self.sense_pointers(Pointer.ANTONYM)
+        return from_links(self.sense_entries[sources], self.senses.values[targets], self.senses.row_count)
 
     def _pointers(self, level: str, kinds: tuple[Pointer, ...]) -> tuple[Ints, Ints]:
-        wanted = np.isin(
-            self._numbers[f"{level}_pointer_kinds"], [POINTER_CODES[kind] for kind in kinds], kind="sort"
+        bounds = self._numbers[f"{level}_pointer_kinds"].searchsorted(
+            np.arange(len(Pointer) + 1, dtype=np.int32)
         )
-        sources, targets = (self._numbers[f"{level}_pointer_{end}"][wanted] for end in ("sources", "targets"))
+        spans = [
+            slice(bounds[code], bounds[code + 1]) for code in sorted(map(POINTER_CODES.__getitem__, kinds))
+        ]
+        sources, targets = (
+            np.concatenate([self._numbers[f"{level}_pointer_{end}"][span] for span in spans])
+            for end in ("sources", "targets")
+        )
         return sources, targets
 
     def save(self, path: Path) -> None:
