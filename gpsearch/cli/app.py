@@ -17,7 +17,7 @@ _BAD_PATHS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirecto
 _EXAMPLES = """examples:
   gpsearch demo
   gpsearch evolve train.csv --test test.csv --time 10m -o results/first
-  gpsearch explain results/first "A terrier chased the postman." "A dog chased someone."
+  gpsearch explain general "A terrier chased the postman." "A dog chased someone."
 
 'gpsearch COMMAND --help' describes a command."""
 

@@ -37,8 +37,12 @@ def add_data_options(parser: Parser) -> None:
     add("--wordnet", metavar="FILE", help="from compile-wordnet, or none (default: WordNet 3.0)")
     add("--word-weights", dest="weights", metavar="NAME=W,...", help=f"default: {weights}")
     add("--frequencies", metavar="FILE", help="a plain-text corpus (default: wordfreq's counts)")
-    add("--model", metavar="NAME_OR_FOLDER", help=f"add an NLI model's columns; try {SUGGESTED}")
-    add("--model-precision", help=f"{', '.join(PRECISIONS)} (default: {DEFAULT_SETTINGS.model_precision})")
+    add("--model", metavar="NAME_OR_FOLDER", help=f"such as {SUGGESTED}: adds an NLI model's columns")
+    add(
+        "--model-precision",
+        metavar="TYPE",
+        help=f"{', '.join(PRECISIONS)} (default: {DEFAULT_SETTINGS.model_precision})",
+    )
 
 
 def add_reading_options(parser: Parser) -> None:
@@ -71,7 +75,7 @@ def add_details(parser: Parser, meaning: str) -> None:
 
 def add_ways(parser: Parser) -> None:
     parser.add_argument(
-        "--ways", type=int, choices=(2, 3), help="2 folds three-way labels (default: as labelled)"
+        "--ways", type=int, choices=(2, 3), help="2 folds contradiction and unknown into not_entailment"
     )
 
 
@@ -80,7 +84,7 @@ def add_features(parser: Parser, default: str = PLAIN) -> None:
         "--features",
         default=default,
         metavar="plain|all|paper|NAME,-NAME",
-        help=f"as in plain,-length_t,my_column; plain is all but the summaries (default: {default})",
+        help=f"as in plain,-length_t,my_column; see 'gpsearch features --list' (default: {default})",
     )
 
 

@@ -20,6 +20,7 @@ class Parser(argparse.ArgumentParser):
         """By each of their spellings, such as `-o` and `--output`."""
         self.commands: dict[str, Parser] = {}
         self._chooser: Any = None
+        self._required: list[str] = []
         super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **keywords)
 
     def error(self, message: str) -> NoReturn:
@@ -37,6 +38,9 @@ class Parser(argparse.ArgumentParser):
             keywords.setdefault("action", _StoreOnce)
         action = add(*names, **keywords)
         self.options |= dict.fromkeys(action.option_strings, action)
+        if not action.option_strings or action.required:
+            self._required.append(_in_usage(action))
+            self.usage = " ".join(["%(prog)s", *self._required, "[options]"])
         return action
 
     def add_version(self) -> None:
@@ -83,6 +87,11 @@ class Parser(argparse.ArgumentParser):
             return " ".join([flags[name], value.strip("\"'")]).rstrip() if name in flags else keyword[0]
 
         return _KEYWORD.sub(spelled, message)
+
+
+def _in_usage(action: argparse.Action) -> str:
+    words = " ".join([*action.option_strings[:1], str(action.metavar)])
+    return {"?": f"[{words}]", "+": f"{words}..."}.get(str(action.nargs), words)
 
 
 class _StoreOnce(argparse.Action):

@@ -1,4 +1,6 @@
 import gc
+import io
+import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -9,6 +11,7 @@ import gpsearch
 from gpsearch import InputError
 from gpsearch.rules.rule import Calibration, Curve
 from tests.api.toy import pair_rows, read_rows
+from tests.test_docs import EXAMPLES
 
 THREE_WAY = "if a > 1 then entailment else if a < -1 then contradiction else unknown"
 TUPLES = [(row["text"], row["hypothesis"]) for row in pair_rows()]
@@ -93,6 +96,16 @@ def test_threads_get_the_answers_of_one_batch():
     with ThreadPoolExecutor(8) as pool:
         margins = list(pool.map(lambda pair: gpsearch.predict("general", pair).margins[0], pairs))
     assert margins == gpsearch.predict("general", pairs).margins.tolist()
+
+
+def test_the_documented_service_answers():
+    service, sent = {}, []
+    exec(EXAMPLES["checking-answers.md"][-1], service)
+    body = json.dumps(dict(zip(("passage", "answer"), TUPLES[0], strict=True))).encode()
+    request = {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
+    [answer] = service["app"](request, lambda status, headers: sent.append(status))
+    assert sent == ["200 OK"]
+    assert json.loads(answer)["probability"] == gpsearch.predict("general", TUPLES[0]).probabilities[0]
 
 
 def test_repeated_calls_keep_nothing():
