@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gpsearch.errors import InputError
 from gpsearch.features.settings import FeatureSettings, UserFile
-from gpsearch.sources.settings_file import settings_path
+from gpsearch.sources.tables import settings_path
 
 RESULTS = Path("results")
 _CHECKPOINT = "checkpoint.npz"

@@ -56,7 +56,10 @@ def _is_one_plain_pair(rows: Any) -> bool:
 
 def _data_of_sheet(sheet: Sheet, options: ReadOptions) -> Pairs | Table:
     roles = find_roles(sheet.names, options, sheet.source)
-    # Features may be called "t" and "h" too.
-    if any(it is not None and not holds_numbers(sheet, it) for it in (roles.text, roles.hypothesis)):
+    found = [column for column in (roles.text, roles.hypothesis) if column is not None]
+    is_sure = len(found) == 2 and sheet.names[found[1]].casefold() == "hypothesis"
+    if is_sure or not all(
+        holds_numbers(sheet, it) for it in found
+    ):  # Features may be called "t" and "h" too.
         return pairs_of_sheet(sheet, roles, options)
     return table_of_sheet(sheet, options)

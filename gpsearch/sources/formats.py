@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from gpsearch.collector import collector_paused
 from gpsearch.errors import InputError, suggestion
 from gpsearch.pairs.options import ReadOptions
-from gpsearch.sources.delimited import read_delimited
+from gpsearch.sources.delimited import HEADER_WITHIN_LINES, read_delimited
 from gpsearch.sources.frames import read_parquet, read_workbook
 from gpsearch.sources.records import read_json_array, read_json_lines
 from gpsearch.sources.rte_xml import read_rte_xml
@@ -33,6 +33,8 @@ TEXT_FORMATS: dict[str, Callable[[Iterator[str], str, ReadOptions], Sheet]] = {
 }
 """By a pattern for the start of their first line that is not blank; the first match wins."""
 
+_REMARKS = ("# ", "//", "```")
+"""A line that starts so says nothing of the format."""
 _GZIP = b"\x1f\x8b"
 _LONGEST_SIGNATURE = 263
 _UNPACK = "Unpack it first; only gzip is read as it is"
@@ -117,9 +119,9 @@ def _read_text(lines: Iterator[str], source: str, options: ReadOptions) -> Sheet
     top = []
     for line in lines:
         top.append(line.removeprefix("\ufeff"))
-        if start := top[-1].strip():
+        if (start := top[-1].strip()) and not (start.startswith(_REMARKS) and len(top) < HEADER_WITHIN_LINES):
             break
-    else:
+    if not any(map(str.strip, top)):
         raise InputError(f"{source} is empty.")
     if "\0" in start:
         raise InputError(

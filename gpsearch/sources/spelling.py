@@ -39,8 +39,9 @@ _BLANKS_OR_CLASSES = {"none", "hidden"}
 _INTEGER = re.compile(r"\+?(-?\d+)(?:[.,]0*)?")
 _HUGGING_FACE_NO_LABEL = "-1"
 # Similarities, on difflib's scale of 0 to 1, from which a word counts as a misspelling.
-_LIKE_A_TASK_WORD = 0.8
+_LIKE_A_LONG_WORD = 0.8
 _LIKE_AN_EVERYDAY_WORD = 0.65
+_RARE_SHARE = 0.05
 
 log = logging.getLogger("gpsearch")
 
@@ -75,7 +76,7 @@ def read_labels(column: LabelColumn, options: ReadOptions) -> list[str]:
         elif not others and _ANSWERS.isdisjoint(map(_key, given)):
             _report_answers(column, labels)
     if others := [spelling for spelling in counts if spelling not in labels]:
-        raise InputError(f"{column.at(column.cells.index(others[0]))}: {_complaint(others, given)}")
+        raise InputError(f"{column.at(column.cells.index(others[0]))}: {_complaint(others, labels, given)}")
     return list(map(labels.__getitem__, column.cells))
 
 
@@ -97,7 +98,7 @@ def _spells_entailment(names: Iterable[str]) -> bool:
 def _belongs_to_the_task(name: str) -> bool:
     """Whether a name is a word of the entailment task, or a misspelling of one of its labels."""
     key, labels = _key(name)[:40], (ENTAILMENT, folded(NOT_ENTAILMENT), CONTRADICTION)
-    return key in _TASK_WORDS or bool(get_close_matches(key, labels, cutoff=_LIKE_A_TASK_WORD))
+    return key in _TASK_WORDS or bool(get_close_matches(key, labels, cutoff=_LIKE_A_LONG_WORD))
 
 
 def _names_own_classes(given: Mapping[str, str]) -> bool:
@@ -179,7 +180,17 @@ def _own_classes(counts: Counter[str], unlabelled: set[str]) -> dict[str, str] |
         classes -= {name for name in blanks if _key(name) not in _BLANKS_OR_CLASSES}
     if len(classes) > MOST_CLASSES:
         return None
-    return {spelling: name if name in classes else NO_LABEL for spelling, name in labels.items()}
+    slip = _misspelt_class([name for name in names.values() if name in classes], counts)
+    return {it: name if name in classes else NO_LABEL for it, name in labels.items() if name != slip}
+
+
+def _misspelt_class(classes: Sequence[str], counts: Counter[str]) -> str | None:
+    """A third class that is very rare, and nearly spells just one of the others."""
+    if len(classes) < MOST_CLASSES or is_number(rarest := classes[-1]):
+        return None
+    alike = get_close_matches(rarest[:40], classes[:-1], cutoff=_LIKE_A_LONG_WORD)
+    is_rare = len(alike) == 1 and counts[rarest] <= max(1, _RARE_SHARE * counts[alike[0]]) < counts[alike[0]]
+    return rarest if is_rare else None
 
 
 def _report_answers(column: LabelColumn, labels: Mapping[str, str]) -> None:
@@ -193,7 +204,7 @@ def _report_answers(column: LabelColumn, labels: Mapping[str, str]) -> None:
         )
 
 
-def _complaint(others: Sequence[str], given: Mapping[str, str]) -> str:
+def _complaint(others: Sequence[str], known: Iterable[str], given: Mapping[str, str]) -> str:
     unknown = f"unknown label{'s' * (len(others) > 1)} {listed(others, 30)}."
     if _names_own_classes(given):
         classes = list(dict.fromkeys(given.values()))
@@ -204,7 +215,7 @@ def _complaint(others: Sequence[str], given: Mapping[str, str]) -> str:
             ' Face\'s RTE `labels="0=entailment,1=not_entailment"`, or for its SNLI and MNLI'
             ' `labels="0=entailment,1=unknown,2=contradiction"`.'
         )
-    hint = suggestion(others[0][:40], _SPELLINGS) if len(others) == 1 else ""
+    hint = suggestion(others[0][:40], [*known, *_SPELLINGS]) if len(others) == 1 else ""
     limit = " A rule tells two or three classes apart." * (len(others) > MOST_CLASSES)
     return (
         f'{unknown}{hint}{limit} Say what each means with `labels="LABEL=entailment,OTHER=not_entailment"`,'

@@ -14,14 +14,16 @@ from gpsearch.labels import NO_LABEL, Strings
 from gpsearch.pairs.options import ReadOptions
 from gpsearch.sources.numbers import NumberReader, is_number
 from gpsearch.sources.roles import NO_FEATURE_NAMES, find_roles, folded, is_unnamed, names_a_role
-from gpsearch.sources.settings_file import STAMP
 from gpsearch.sources.sheet import Cells, Sheet, listed, row_numbers, shared_texts_of, shown, texts_of
 from gpsearch.sources.spelling import LabelColumn, read_labels
 from gpsearch.sources.spreadsheet import unguarded
 from gpsearch.table import TEXT_HASH, Table
 
 META_PREFIX = "meta_"
+STAMP = "settings"
+"""The meta column that ties each row of our own tables to their settings file."""
 _SAMPLE_ROWS = 100
+_TOTALS = ("total", "totals", "grandtotal", "sum", "average", "mean")
 _FAILED_NUMBER = re.compile(r"\W*(\d.*|#.*|nan?|n/a|null|none|inf|infinity)?\W*", re.IGNORECASE)
 _FRACTION = re.compile(r"-?\d*[.,]0*[1-9]")
 
@@ -42,7 +44,7 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout:
     label = None if _is_score(sheet, roles.label, options) else roles.label
     rest = [column for column in range(len(names)) if column not in (roles.id, label)]
     rest = [column for column in rest if not _is_index_or_padding(sheet, column)]
-    _check_names(sheet, [names[column] for column in rest], options)
+    _check_names(sheet, [names[column] for column in rest])
     meta = {_meta_name(names[it]): it for it in rest if is_meta(names[it])}
     features = {names[column]: column for column in rest if not is_meta(names[column])}
     words = [name for name, column in features.items() if _holds_words(_sample(sheet, column))]
@@ -90,12 +92,7 @@ def _is_index_or_padding(sheet: Sheet, column: int) -> bool:
     return is_unnamed(name) or (column == 0 and name in ("index", "level_0"))
 
 
-def _check_names(sheet: Sheet, names: list[str], options: ReadOptions) -> None:
-    is_numbered = names == [
-        str(number) for number in range(len(names))
-    ]  # As pandas names an array's columns.
-    if all(map(is_number, names)) and not is_numbered and not names_a_role(sheet.names, options):
-        raise InputError(f"{sheet.source} has no header. Add a first line that names the columns.")
+def _check_names(sheet: Sheet, names: list[str]) -> None:
     for name, count in Counter(names).most_common(1):
         if count > 1:
             raise InputError(f"{sheet.source} has {count} columns called {shown(name)}. Rename all but one.")
@@ -132,6 +129,14 @@ def table_of_sheet(sheet: Sheet, options: ReadOptions) -> Table:
         numbers.add([batch.columns[column] for column in layout.features.values()])
         for column, collected in cells.items():
             collected += shared_texts_of(batch.columns[column])
+    values = numbers.finish()
+    if options.label_use != "verbatim" and _ends_with_totals(
+        [cells[it] for it in (layout.id, layout.label) if it is not None]
+    ):
+        logging.getLogger("gpsearch").warning(
+            "%s sums up the rows, so it is left out.", sheet.at(places.pop())
+        )
+        values, cells = values[:-1], {column: texts[:-1] for column, texts in cells.items()}
     labels = [NO_LABEL] * len(places)
     if layout.label is not None:
         name, written = sheet.names[layout.label], _unguarded(cells[layout.label])
@@ -144,9 +149,19 @@ def table_of_sheet(sheet: Sheet, options: ReadOptions) -> Table:
         ids=_strings(row_numbers(len(places)) if layout.id is None else cells[layout.id]),
         labels=np.array(labels, dtype=object),
         names=tuple(layout.features),
-        values=numbers.finish(),
+        values=values,
         meta={name: _strings(cells[column]) for name, column in layout.meta.items()},
         source=sheet.source,
+    )
+
+
+def _ends_with_totals(columns: list[list[str]]) -> bool:
+    """Whether the last row is a spreadsheet's summary: its id or label says so, and it has no other."""
+    written = [cells for cells in columns if cells[-1]]
+    return (
+        len(written) == 1
+        and folded(written[0][-1]).rstrip(":") in _TOTALS
+        and written[0].index(written[0][-1]) == len(written[0]) - 1 > 0
     )
 
 

@@ -1,14 +1,22 @@
-"""Reading, writing and joining feature tables."""
+"""Stored feature tables: a CSV, and beside it the settings that made it.
 
+Each row carries a stamp of those settings. That ties the two files together however the rows are later
+sorted, filtered or added to, and shows when one of them has been overwritten.
+"""
+
+import hashlib
+import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpsearch.errors import InputError
+from gpsearch.errors import InputError, refuse_newer_format
+from gpsearch.files import write_text
 from gpsearch.labels import (
     MOST_CLASSES,
     NO_LABEL,
@@ -22,20 +30,28 @@ from gpsearch.pairs.options import ReadOptions
 from gpsearch.sources.formats import open_sheet
 from gpsearch.sources.numbers import NumberReader
 from gpsearch.sources.roles import LABEL_NAMES, NO_FEATURE_NAMES, folded, is_unnamed
-from gpsearch.sources.settings_file import (
-    STAMP,
-    Recorded,
-    read_settings,
-    settings_path,
-    stamp_of,
-    write_settings,
-)
 from gpsearch.sources.sheet import listed
 from gpsearch.sources.spreadsheet import Column, write_csv
-from gpsearch.sources.table_columns import META_PREFIX, is_meta, table_of_sheet
+from gpsearch.sources.table_columns import META_PREFIX, STAMP, is_meta, table_of_sheet
 from gpsearch.table import Table
 
-__all__ = ["concatenate", "numeric_column", "read_table", "with_settings", "write_csv", "write_table"]
+__all__ = [
+    "concatenate",
+    "numeric_column",
+    "read_table",
+    "settings_path",
+    "with_settings",
+    "write_csv",
+    "write_table",
+]
+
+FORMAT = "gpsearch-table"
+VERSION = 1
+
+
+class _Recorded(NamedTuple):
+    settings: Mapping[str, Any]
+    features: Sequence[str]
 
 
 def read_table(path: str | Path) -> Table:
@@ -48,7 +64,7 @@ def read_table(path: str | Path) -> Table:
 def with_settings(table: Table, path: Path) -> tuple[Table, Sequence[str]]:
     """The table that was read from `path` with the settings beside it, and the features that they record."""
     meta = dict(table.meta)
-    recorded = read_settings(path, set(meta.pop(STAMP, ())))
+    recorded = _read_settings(path, set(meta.pop(STAMP, ())))
     if recorded is None:
         return replace(table, meta=meta), ()
     lacking = {folded(name): name for name in set(recorded.features) - set(table.names)}
@@ -74,7 +90,7 @@ def write_table(table: Table, path: str | Path) -> None:
     if table.settings is None:
         settings_path(path).unlink(missing_ok=True)
     else:
-        write_settings(path, Recorded(dict(table.settings), table.names))
+        _write_settings(path, _Recorded(dict(table.settings), table.names))
 
 
 def numeric_column(cells: Sequence[str], name: str, source: str) -> NDArray[np.float64]:
@@ -118,11 +134,13 @@ def _check_feature_names(table: Table) -> None:
 
 
 def _check_same_task(tables: Sequence[Table]) -> None:
-    classes = {table.source: sorted(set(table.labels) - {NO_LABEL}) for table in tables}
-    together = set().union(*classes.values())
-    is_mixed = any(names and is_entailment_task(names) and names != [UNKNOWN] for names in classes.values())
+    classes = [sorted(set(table.labels) - {NO_LABEL}) for table in tables]
+    together = set().union(*classes)
+    is_mixed = any(names and is_entailment_task(names) and names != [UNKNOWN] for names in classes)
     if not is_entailment_task(together) and (is_mixed or len(together) > MOST_CLASSES):
-        found = "; ".join(f"{source} has {listed(names)}" for source, names in classes.items() if names)
+        found = "; ".join(
+            f"{it.source} has {listed(names)}" for it, names in zip(tables, classes, strict=True) if names
+        )
         raise InputError(f"The labels do not go together: {found}. Say what they mean with `labels`.")
 
 
@@ -144,3 +162,60 @@ def _check_alike(first: Table, other: Table) -> None:
             f"{first.source} and {other.source} were not made with the same feature settings, or only one has"
             " its settings file. Make both with the same 'gpsearch features' options."
         )
+
+
+def settings_path(table: Path) -> Path:
+    return table.with_name(table.name + ".settings.json")
+
+
+def stamp_of(settings: Mapping[str, Any]) -> str:
+    # The letter keeps spreadsheets from reading it as a number.
+    return "s" + hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def _write_settings(table: Path, recorded: _Recorded) -> None:
+    data = {
+        "format": FORMAT,
+        "version": VERSION,
+        "settings": recorded.settings,
+        "features": recorded.features,
+    }
+    write_text(settings_path(table), json.dumps(data, indent=2) + "\n")
+
+
+def _read_settings(table: Path, stamps: Collection[str]) -> _Recorded | None:
+    """What is recorded beside a table whose rows carry these stamps."""
+    path = settings_path(table)
+    if not path.is_file():
+        return None
+    if not any(stamps):
+        logging.getLogger("gpsearch").warning(
+            "%s has no meta_%s column, so %s is taken to be left from an earlier table."
+            " The numbers count as your own features.",
+            *(table, STAMP, path.name),
+        )
+        return None
+    recorded = _load(path)
+    if {stamp.casefold() for stamp in stamps if stamp} != {stamp_of(recorded.settings)}:
+        raise InputError(
+            f"{table} has rows that were not made with the settings in {path.name}. Make the table again with"
+            " 'gpsearch features', or delete that file to use the numbers as your own features."
+        )
+    return recorded
+
+
+def _load(path: Path) -> _Recorded:
+    try:
+        data = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        data = None
+    match data:
+        case {"format": str(kind), "version": int(version)} if kind == FORMAT:
+            refuse_newer_format(path, version, VERSION)
+            settings, features = data.get("settings"), data.get("features")
+            if isinstance(settings, dict) and isinstance(features, list):
+                return _Recorded(settings, list(map(str, features)))
+    raise InputError(
+        f"{path} is damaged or unreadable. Make the table again with 'gpsearch features',"
+        " or delete this file to use the numbers as your own features."
+    )

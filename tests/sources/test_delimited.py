@@ -127,11 +127,24 @@ def test_stray_quotes_that_would_merge_rows_of_a_comma_file_are_refused(rows):
         read("id,text,hypothesis\n" + rows)
 
 
+def test_stray_quotes_are_noticed_where_the_last_column_is_empty():
+    with pytest.raises(InputError, match="line 2: a quote joins"):
+        read('text,hypothesis,label\n"An owl.,A bird.,\nA nail of 2",Short.,\n')
+
+
+def test_a_file_of_many_tall_cells_is_trusted_with_one_that_looks_like_rows():
+    rows = [["text", "hypothesis"], ["a,b\nc", "h"], *[["It snows.\nIt is cold.", "h"]] * 10]
+    assert read(saved(rows)) == rows
+
+
 def test_a_cell_whose_lines_look_like_rows_is_read_on_request():
     assert read('id,text,hypothesis\n1,"a,b\n2,c",d\n', multiline=True)[1:] == [["1", "a,b\n2,c", "d"]]
 
 
-@pytest.mark.parametrize("text", ["Well, it hoots.\nThen it flies.", "It cost 1,200 euros.\nIt broke."])
+@pytest.mark.parametrize(
+    "text",
+    ["Well, it hoots.\nThen it flies.", "It cost 1,200\nor so.", "Well,\nthen,\nno.", '"Stop," he\nsaid.'],
+)
 def test_a_sentences_commas_do_not_make_its_lines_look_like_rows(text):
     rows = [["text", "hypothesis"], [text, "h"], ["t", text]]
     assert read(saved(rows)) == rows

@@ -44,7 +44,22 @@ def test_numbers_as_people_write_them(column, cells, numbers):
 
 
 @pytest.mark.parametrize(
-    "cell", ["", "nan", "-inf", "1e999", "NA", "#DIV/0!", "1_0", "0x10", "1,2,3", "12 34", "1\n2", "1\r2"]
+    "cell",
+    [
+        "",
+        "nan",
+        "-inf",
+        "1e999",
+        "NA",
+        "#DIV/0!",
+        "1_0",
+        "0x10",
+        "1,2,3",
+        "1,234,.234",
+        "12 34",
+        "1\n2",
+        "1\r2",
+    ],
 )
 def test_a_missing_or_non_finite_number_is_refused_with_its_place(column, cell):
     with pytest.raises(InputError, match="row 2, column 'a'"):

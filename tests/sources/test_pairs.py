@@ -37,6 +37,14 @@ def test_options_name_the_columns(read):
     assert pairs.columns == {"label": ["x"]}
 
 
+def test_columns_may_be_given_by_number(read):
+    pairs = read(
+        "b\ta\tyes\nd\tc\tno\n", no_header=True, text_column=2, hypothesis_column="1", label_column=3
+    )
+    assert (pairs.texts, pairs.hypotheses) == (["a", "c"], ["b", "d"])
+    assert pairs.labels == ["entailment", "not_entailment"]
+
+
 def test_options_meant_for_another_file_do_not_stop_rte_xml(read):
     assert read(XML, text_column="document", label_column="verdict").labels == ["entailment"]
 
@@ -103,6 +111,16 @@ def test_a_missing_corpus_is_fetched_once(nltk_data, monkeypatch, caplog):
 def test_a_failed_fetch_says_what_to_do(nltk_data):
     with pytest.raises(InputError, match=r"rte3-dev.*no network.*NLTK_DATA"):
         read_data("rte3-dev")
+
+
+def test_hard_linked_data_is_read_or_gets_a_remedy(nltk_data):
+    (nltk_data / "corpora/rte").mkdir(mode=0o755)
+    (nltk_data / "cached.xml").write_text(XML)
+    (nltk_data / "corpora/rte/rte3_dev.xml").hardlink_to(nltk_data / "cached.xml")
+    try:
+        assert len(read_data("rte3-dev")) == 1  # Older releases of NLTK do not mind.
+    except InputError as error:
+        assert "are hard links" in str(error) and "NLTK_DATA" in str(error)
 
 
 def test_a_name_gives_the_pairs_that_nltk_reads(shared, nltk_data):

@@ -86,3 +86,32 @@ def test_ids_in_a_dataframes_index_are_kept():
     frame = pd.DataFrame({"pair_ID": ["007", "x"], "a": [1, 2]})
     assert from_columns(frame.set_index("pair_ID")).ids.tolist() == ["007", "x"]
     assert from_columns(frame.set_index("pair_ID", drop=False)).ids.tolist() == ["007", "x"]
+
+
+@pytest.mark.parametrize("make", [list, tuple, iter, np.array])
+def test_tuples_are_pairs(make):
+    pairs = from_columns(make([("text", "hypothesis"), ("4", " b ")]))
+    assert (pairs.ids, pairs.texts, pairs.hypotheses) == (["1", "2"], ["text", "4"], ["hypothesis", "b"])
+
+
+def test_one_tuple_is_one_pair_and_may_have_a_label():
+    pairs = from_columns(("3", "4", "yes"))
+    assert (pairs.texts, pairs.hypotheses, pairs.labels) == (["3"], ["4"], ["entailment"])
+    assert len(from_columns([])) == 0
+
+
+@pytest.mark.parametrize("rows", [["ab", "cd"], [("a",)], [("a", None)], [("a", "b"), ("a", "b", "yes")]])
+def test_rows_that_are_no_pairs_are_refused(rows):
+    with pytest.raises(InputError, match=r"row \d: expected two strings"):
+        from_columns(rows)
+
+
+def test_a_lone_response_column_does_not_make_a_table_pairs():
+    table = from_columns({"dose": [0.5, 2], "response": ["good", "poor"]})
+    assert table.names == ("dose",)
+
+
+def test_names_that_belong_together_win_and_a_rival_is_reported(caplog):
+    pairs = from_columns({name: [name] for name in ("text", "context", "answer", "response")})
+    assert (pairs.texts, pairs.hypotheses) == (["context"], ["response"])
+    assert "from 'response', not from 'answer'" in caplog.text

@@ -186,6 +186,22 @@ def test_a_bad_table_is_refused_with_the_place(read, content, message):
         read(content)
 
 
+@pytest.mark.parametrize("last", ["Total,,3", ",Mean:,1.5"])
+def test_a_spreadsheets_last_row_of_totals_is_left_out(read, last):
+    table = read(f"id,label,x\n7,benign,1\n8,malignant,2\n{last}\n")
+    assert (list(table.labels), table.values.tolist()) == (["benign", "malignant"], [[1], [2]])
+
+
+@pytest.mark.parametrize("classes", [("yes", "no"), ("1.0", "0.0"), ("+", "NA"), (E, "other")])
+def test_any_classes_round_trip(round_trip, classes):
+    assert tuple(round_trip(replace(TABLE, labels=strings(*classes))).labels) == classes
+
+
+def test_numbers_that_are_not_finite_are_written_as_python_writes_them(tmp_path):
+    write_csv(tmp_path / "p.csv", ["margin"], [np.array([np.nan, -np.inf, 2.0, 0.05])])
+    assert (tmp_path / "p.csv").read_text().split() == ["margin", "nan", "-inf", "2", "0.05"]
+
+
 def test_a_column_of_pairs_follows_the_rules_of_tables():
     assert numeric_column(["4,5", "1,125"], "score", "p.csv").tolist() == [4.5, 1.125]
     with pytest.raises(InputError, match=r"p\.csv, row 2, column 'score'"):
@@ -211,6 +227,7 @@ def test_three_way_joined_to_two_way_folds_with_a_warning(caplog):
     [
         (TABLE.with_features(["rel_t"]), "lacks features.*'rel_h'"),
         (replace(TABLE, settings={"tagger": "none"}), "same feature settings"),
+        (replace(TABLE, labels=strings("E", "N")), "labels do not go together"),
         (replace(TABLE, settings=None), "same feature settings"),
     ],
 )
