@@ -148,6 +148,6 @@ def _warn(scores: Scores) -> None:
     overlaps = {(score.rule.name, score.seen_in_training) for score in scores.rules if score.seen_in_training}
     for name, seen in sorted(overlaps):
         _log.warning(
-            f"{seen:,} of the {scores.pairs:,} pairs of {scores.source} also occur in the training data of "
-            f"'{name}', so its scores are optimistic."
+            f"{seen:,} of the {scores.pairs:,} {scores.noun}s of {scores.source} also occur in the training"
+            f" data of '{name}', so its scores are optimistic."
         )

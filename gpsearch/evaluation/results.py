@@ -10,7 +10,6 @@ from gpsearch.evaluation.layout import p_text, percent, wrapped
 from gpsearch.evaluation.metrics import Confusion
 from gpsearch.evaluation.rule_score import Contest, Majority, RuleScore
 from gpsearch.evaluation.tables import Cell, TextTable
-from gpsearch.labels import ENTAILMENT
 from gpsearch.rules.printer import rule_text
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import size
@@ -54,8 +53,7 @@ class Scores:
 
     @property
     def noun(self) -> str:
-        """What a row of the data is called."""
-        return "pair" if self.positive_label == ENTAILMENT else "row"
+        return self.rules[0].noun
 
     def rivals(self, ways: int) -> Iterator[Rival]:
         """Each rule that is scored in this many ways, then the majority baseline."""
@@ -87,7 +85,7 @@ def formulas_text(scores: Sequence[RuleScore], numbered: bool = False) -> str:
         rule = score.rule
         notes = [f"size {size(rule)}"] * numbered + ["provisional"] * rule.provisional
         if score.seen_in_training:
-            notes.append(f"trained on {score.seen_in_training:,} of these pairs")
+            notes.append(f"trained on {score.seen_in_training:,} of these {score.noun}s")
         name = f"{number}. " * numbered + rule.name + (f" ({', '.join(notes)})" if notes else "")
         clauses = rule_text(rule, separator="\n").split("\n")
         if numbered or len(clauses) > 1:

@@ -6,6 +6,7 @@ from typing import Any
 
 from gpsearch.evaluation.metrics import Confusion
 from gpsearch.evaluation.significance import ChanceTest, PairedTest, against_chance
+from gpsearch.labels import ENTAILMENT
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import size
 
@@ -56,6 +57,11 @@ class RuleScore:
     @property
     def confusion(self) -> Confusion:
         return self.outcomes[self.ways].confusion
+
+    @property
+    def noun(self) -> str:
+        """What a row of the data is called."""
+        return "pair" if self.confusion.labels[0] == ENTAILMENT else "row"
 
     @property
     def accuracy(self) -> float:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -48,25 +47,26 @@ def verdicts(rule: Rule, table: Table) -> Verdicts:
     """Predictions, margins and probabilities for the cost of one evaluation of the formula."""
     answers, leading = Answers(rule, table), margin_label(rule)
     margins = answers.margins(leading)
-    chances = rule.calibration and _chances(
-        rule.calibration, lambda label: margins if label == leading else answers.margins(label)
-    )
+    chances = None
+    if rule.calibration is not None:
+        chances = _chances(rule.calibration, lambda it: margins if it == leading else answers.margins(it))
     return Verdicts(answers.predictions(), margins, chances)
 
 
 def probabilities(rule: Rule, table: Table) -> dict[str, Floats] | None:
     """Each label's chance in each row, summing to 1; None where the rule has no calibration."""
-    return rule.calibration and _chances(rule.calibration, Answers(rule, table).margins)
+    return None if rule.calibration is None else _chances(rule.calibration, Answers(rule, table).margins)
 
 
 def _chances(calibration: Calibration, margins_of: Callable[[str], Floats]) -> dict[str, Floats]:
-    chances, rest = {}, np.float64(1)
+    chances: dict[str, Floats] = {}
+    rest = np.ones(1)
     for place, (intercept, below, above, scale) in enumerate(calibration.curves):
         squashed = _squashed(_evidence(calibration.labels, place, margins_of), scale)
         odds_against = np.exp(-intercept - squashed * np.where(squashed < 0.0, below, above))
         chances[calibration.labels[place]] = chance = rest / (1.0 + odds_against)
         rest = chance * odds_against
-    return chances | {calibration.labels[-1]: np.asarray(rest)}
+    return chances | {calibration.labels[-1]: rest}
 
 
 def _evidence(labels: Sequence[str], place: int, margins_of: Callable[[str], Floats]) -> Floats:
@@ -74,7 +74,7 @@ def _evidence(labels: Sequence[str], place: int, margins_of: Callable[[str], Flo
     own = margins_of(labels[place])
     if not place:
         return own
-    rival = reduce(np.fmax, map(margins_of, labels[place + 1 :]), -np.inf)
+    rival = np.fmax.reduce([margins_of(label) for label in labels[place + 1 :]], initial=-np.inf)
     with np.errstate(over="ignore", invalid="ignore"):
         return own - rival
 

@@ -38,7 +38,7 @@ def best_threshold(
 
 
 def best_cut(scores: NDArray[Any], counts: Counts, quality: Callable[[Counts], NDArray[Any]]) -> Cut:
-    """As `best_threshold`, for a quality of any counts, [row, kind], summed over the accepted rows of each cut."""
+    """As `best_threshold`, for a quality of any counts, [row, kind], summed over a cut's accepted rows."""
     defined = np.flatnonzero(np.isfinite(scores))
     order = defined[np.argsort(scores[defined])[::-1]]
     edges = np.concatenate(([np.inf], scores[order], [-np.inf]))

@@ -39,7 +39,9 @@ def own_classes(rules: Sequence[Rule], gold: Collection[str], source: str) -> tu
     if is_entailment_task(classes):
         return None
     for rule in rules:
-        if not (set(labels := labels_of(rule)) <= set(gold) or set(gold) <= set(labels)):
+        # A calibration knows a class of the training data even where the formula never gives it.
+        labels = rule.calibration.labels if rule.calibration else labels_of(rule)
+        if not (set(labels_of(rule)) <= set(gold) or set(gold) <= set(labels)):
             raise InputError(
                 f"The rule '{rule.name}' answers {_listed(labels)}, but the labels of {source} are"
                 f" {_listed(sorted(gold))}. Name the same classes in both, as in"
