@@ -64,7 +64,7 @@ class Explanation:
     @property
     def probability(self) -> float | None:
         """The chance of entailment, as `predict` gives it."""
-        return self.probabilities and self.probabilities[margin_label(self.rule)]
+        return None if self.probabilities is None else self.probabilities[margin_label(self.rule)]
 
     @property
     def uncovered(self) -> list[str]:
@@ -181,7 +181,7 @@ def explain(
         margin=float(margins[0]),
         values={name: float(table.column(name)[0]) for name in features_of(loaded)},
         matches=[],
-        probabilities=chances and {label: float(chance[0]) for label, chance in chances.items()},
+        probabilities=None if chances is None else {label: float(it[0]) for label, it in chances.items()},
         comparisons=[
             Breakdown(
                 condition_text(part.comparison),

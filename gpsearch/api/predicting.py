@@ -118,7 +118,7 @@ def _verdicts(rule: Rule, table: Table, is_two_way: bool) -> Verdicts:
     labels, margins, chances = found = verdicts(rule, table)
     if not is_two_way or rule_ways(rule) == 2:
         return found
-    entailed = chances and chances.get(ENTAILMENT)
+    entailed = None if chances is None else chances.get(ENTAILMENT)
     folded = None if entailed is None else {ENTAILMENT: entailed, NOT_ENTAILMENT: 1 - entailed}
     return Verdicts(fold_to_two_way(labels), margins, folded)
 

@@ -27,15 +27,15 @@ Rules = RuleSource | Sequence[RuleSource]
 
 
 @overload
-def score(  # type: ignore[overload-overlap]
+def score(
     data: list[str] | list[Path] | list[Pairs] | list[Table], rules: Rules = (), **keywords: Any
 ) -> list[Scores]: ...
 @overload
 def score(data: Source, rules: Rules = (), **keywords: Any) -> Scores: ...
 
 
-@checked
-def score(  # type: ignore[misc]
+@checked  # type: ignore[misc]
+def score(
     data: Source | Sequence[Source],
     rules: Rules = (),
     *,
