@@ -12,8 +12,8 @@ from gpsearch.features.ragged import Floats, Ints
 from gpsearch.features.rich import flags as f
 from gpsearch.features.rich import relations as r
 from gpsearch.features.rich import word_lists as lists
-from gpsearch.features.rich.terms import LETTER_BITS, LONGEST_ACRONYM, Records
-from gpsearch.features.rich.words import NOWHERE, PASSAGE_SENTENCES, SENTENCE_WORDS, Reading, read
+from gpsearch.features.rich.terms import LETTER_BITS, LONGEST_ACRONYM, NOWHERE, Records
+from gpsearch.features.rich.words import PASSAGE_SENTENCES, SENTENCE_WORDS, Reading, read
 
 MATCH_CREDIT = 0.4
 """A word with less credit is only loosely related to its partner, and counts as unmatched."""
@@ -22,6 +22,8 @@ REVERSED_WEIGHT = 0.3
 """What is left of a relation that runs the wrong way: "animal" in the text, "dog" in the hypothesis."""
 SHARED_WEIGHT = 0.3
 """What is left of a word of the text that another word has already taken."""
+JOINING_STRENGTH = 0.94
+"""A further sentence joins a passage only for a match this strong. Any long text has many loose ones."""
 ANTONYM_APPEAL = 0.5
 CONTEXT_APPEAL = 0.05
 CONTEXT_ROWS, CONTEXT_COLUMNS = 3, 5
@@ -139,7 +141,9 @@ def _index_keys(
     for word in range(start, end):
         for is_phrase in range(1 + (words[word].phrase >= 0)):
             term = words[word].phrase if is_phrase else words[word].term
-            for place in range(spans[term, 0], min(spans[term, 1], spans[term, 0] + len(links) - size)):
+            for place in range(
+                spans[term, r.START], min(spans[term, r.HAS_END], spans[term, r.START] + len(links) - size)
+            ):
                 key, link = keys[place], links[size]
                 # The relation's strength is counted on the side that implies the key.
                 strength = (
@@ -177,7 +181,7 @@ def _relate(
     for word in range(start, end):
         for is_phrase in range(1 + (words[word].phrase >= 0)):
             term = words[word].phrase if is_phrase else words[word].term
-            for place in range(spans[term, 0], spans[term, 2]):
+            for place in range(spans[term, r.START], spans[term, r.END]):
                 key = keys[place]
                 at = heads[key.key % _BUCKETS]
                 while at:
@@ -211,8 +215,10 @@ def _join_directions(
             ):
                 cell.strength = reverse.strength = PHRASE_WEIGHT
                 cell.relation = reverse.relation = r.ACRONYM
-            if not np.isnan(theirs.value - ours.value):
+            if not np.isnan(theirs.value - ours.value) and not (ours.flags ^ theirs.flags) & f.ORDINAL:
                 _compare_amounts(words, word, source, grid, column, word - h_start)
+            if (ours.flags ^ theirs.flags) & (f.RISE | f.FALL) == f.RISE | f.FALL:
+                cell.strength, cell.relation = r.OPPOSED, r.ANTONYM
             if reverse.relation == r.ANTONYM and reverse.strength > cell.strength:
                 cell.strength, cell.relation = reverse.strength, r.ANTONYM
             if cell.relation != r.ANTONYM:
@@ -249,11 +255,12 @@ def _compare_amounts(words: Records, word: int, source: int, grid: Records, colu
         return
     same_unit = is_convertible or ours.unit == theirs.unit
     if min(ours.unit, theirs.unit) != NOWHERE:
-        unit = grid[_FORWARD, column + 1, row + 1]
+        column, row = column + theirs.unit - source, row + ours.unit - word
+        unit = grid[_FORWARD, column, row]
         same_unit |= unit.strength >= MATCH_CREDIT
         if is_convertible and unit.relation != r.SAME_WORD:
-            unit.strength = grid[_REVERSE, column + 1, row + 1].strength = r.CLOSE
-            unit.relation = grid[_REVERSE, column + 1, row + 1].relation = r.AMOUNT
+            unit.strength = grid[_REVERSE, column, row].strength = r.CLOSE
+            unit.relation = grid[_REVERSE, column, row].relation = r.AMOUNT
     if same_unit and not cell.strength:
         cell.strength, cell.relation = r.CLOSE, r.AMOUNT
 
@@ -325,7 +332,9 @@ def _choose_passage(
         for place in range(width if width > 1 else 0):
             gain = 0.0
             for row in range(claim.end - claim.start):
-                if not size or best[place, 0, row] >= best[held, 0, row] + MATCH_CREDIT:
+                if not size or (
+                    best[place, 0, row] >= JOINING_STRENGTH and best[held, 0, row] < MATCH_CREDIT
+                ):
                     gain += words[claim.start + row].weight * (best[place, 1, row] - best[held, 0, row])
             if gain >= greatest and (gain or not size):
                 weight = 0.0
@@ -363,6 +372,8 @@ def _pick_partners(
                 share = SHARED_WEIGHT if cell.relation < r.MORE_GENERAL else 0.0
             if share * cell.appeal > greatest:
                 greatest, word.partner, word.relation = share * cell.appeal, columns[column], cell.relation
-                word.credit = 0.0 if cell.relation == r.ANTONYM else min(share * cell.strength, 1.0)
+                word.credit = min(share * cell.strength, 1.0)
+                if cell.relation == r.ANTONYM:  # "Not open" says much the same as "closed".
+                    word.credit = r.LOOSE * ((word.negation < 0) != (words[word.partner].negation < 0))
         if greatest:
             words[word.partner].taken_by = number

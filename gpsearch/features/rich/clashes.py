@@ -1,59 +1,76 @@
-"""Where a sentence of the hypothesis and its passage disagree. Each check notes a word of either side."""
+"""Where a sentence of the hypothesis and its passage disagree."""
 
 import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
+from gpsearch.features.batch import Batch
 from gpsearch.features.ragged import Ints
 from gpsearch.features.rich import flags as f
+from gpsearch.features.rich import relations as r
 from gpsearch.features.rich import word_lists as lists
 from gpsearch.features.rich.alignment import MATCH_CREDIT
-from gpsearch.features.rich.relations import AMOUNT, ANTONYM
-from gpsearch.features.rich.terms import HEDGING, PARTICLE_BITS, Records
-from gpsearch.features.rich.words import NOWHERE, Reading
+from gpsearch.features.rich.terms import HEDGING, INDOORS, NOWHERE, PARTICLE_BITS, Records
+from gpsearch.features.rich.words import Reading
 
-KINDS = ("negation", "hedge", "opposite", "number", "roles")
-NEGATION, HEDGE, OPPOSITE, NUMBER, ROLES = range(len(KINDS))
+KINDS = ("negation", "hedge", "opposite", "particle", "number", "roles", "replaced")
+NEGATION, HEDGE, OPPOSITE, PARTICLE, NUMBER, ROLES, REPLACED = range(len(KINDS))
 ARGUMENT_REACH = 8
-"""How many content words may lie between a predicate and its subject or object."""
+"""How many content words away from a predicate its subject or object may stand."""
 NEIGHBOUR_REACH = 3
-"""The same between two words that exchange their prepositions."""
+"""The same for two words that exchange their prepositions."""
+COMMON_SENSE = 0.84
+"""The least weight of a key that comes from one of a word's first three senses in its own part of speech."""
+AGREEMENT = 0.2
+"""How much more similar its company must be for another number to displace one that agrees."""
+_WORD_CLASSES = f.NOUN | f.VERB | f.ADJECTIVE | f.ADVERB | f.NAME | f.QUANTITY
 _NO_ROLE, _SUBJECT, _OBJECT = 0, -1, -2
 """Other roles are the numbers of prepositions."""
 
 
-def find_clashes(reading: Reading) -> Ints:
+def find_clashes(batch: Batch, reading: Reading) -> Ints:
     """For each word of H and each of `KINDS`, the word of T that it clashes with, or `NOWHERE`.
 
-    A negation of H that bears on no word of T clashes with itself.
+    An unmatched word under a negation of H clashes with itself.
     """
     clashes = np.full((len(reading.words), len(KINDS)), NOWHERE, np.int32)
-    _check_pairs(*reading, clashes)
+    _check_pairs(*reading, *r.keys_of(batch), clashes)
     return clashes
 
 
 @njit(cache=True, nogil=True)
-def _check_pairs(sides: Ints, sentences: Records, words: Records, clashes: Ints) -> None:
+def _check_pairs(
+    sides: Ints, sentences: Records, words: Records, spans: Ints, keys: Records, clashes: Ints
+) -> None:
     for side in range(1, len(sides) - 1, 2):
         for number in range(sides[side], sides[side + 1]):
             claim = sentences[number]
+            particles = opposite_particles(claim.marks, claim.passage_marks)
             for place in range(claim.start, claim.start if claim.is_copy else claim.end):
-                word = words[place]
+                word, partner = words[place], words[words[place].partner]
                 is_matched = word.credit >= MATCH_CREDIT
-                if _negation_clashes(words, place, claim.start, claim.end):
+                if _negation_clashes(words, place, claim):
                     clashes[place, NEGATION] = word.partner if is_matched else place
-                if is_matched and words[word.partner].hedge != NOWHERE and not claim.marks & HEDGING:
-                    clashes[place, HEDGE] = word.partner
-                if word.relation == ANTONYM and (word.negation < 0) == (words[word.partner].negation < 0):
+                if word.relation == r.ANTONYM and (word.negation < 0) == (partner.negation < 0):
                     clashes[place, OPPOSITE] = word.partner
-                if word.flags & f.QUANTITY:
-                    clashes[place, NUMBER] = _clashing_number(sentences, words, place)
-                if is_matched and word.flags & f.NOMINAL:
-                    clashes[place, ROLES] = _exchanged_with(words, place, claim.start, claim.end)
+                if (word.flags & f.QUANTITY or word.unit != NOWHERE) and word.negation == NOWHERE:
+                    clashes[place, NUMBER] = _clashing_number(sentences, words, place, claim)
+                if not is_matched:
+                    clashes[place, REPLACED] = _replaced_word(sentences, words, place, claim, spans, keys)
+                    continue
+                is_stated = word.flags & f.PREDICATE or partner.flags & f.FIRST_HEDGED
+                if partner.hedge != NOWHERE and is_stated and not claim.marks & HEDGING:
+                    clashes[place, HEDGE] = word.partner
+                if particles & (INDOORS | opposite_particles(word.marks, partner.marks)):
+                    clashes[place, PARTICLE] = word.partner
+                if word.flags & f.NOMINAL:
+                    clashes[place, ROLES] = max(
+                        _exchanged_with(words, place, claim), _turned_by(words, place, claim)
+                    )
 
 
 @register_jitable
-def _negation_clashes(words: Records, place: int, start: int, end: int) -> bool:
+def _negation_clashes(words: Records, place: int, claim: Records) -> bool:
     """Whether the word or its partner is under a negation that nothing on the other side answers.
 
     A negation answers another if they share a word, and so does an antonym: "not open" and "closed".
@@ -62,130 +79,172 @@ def _negation_clashes(words: Records, place: int, start: int, end: int) -> bool:
     theirs = words[word.partner].negation if word.credit >= MATCH_CREDIT else NOWHERE
     if (word.negation == NOWHERE) == (theirs == NOWHERE):
         return False
-    for other in range(start, end):
-        partner = words[other].partner
-        if partner == NOWHERE:
-            continue
-        is_ours = word.negation != NOWHERE and words[other].negation == word.negation
-        is_theirs = theirs != NOWHERE and words[partner].negation == theirs
-        both_negated = min(words[other].negation, words[partner].negation) != NOWHERE
-        if (is_ours or is_theirs) and both_negated != (words[other].relation == ANTONYM):
+    for other in range(claim.start, claim.end):
+        second, partner = words[other], words[words[other].partner]
+        in_scope = second.negation == word.negation if theirs == NOWHERE else partner.negation == theirs
+        both_negated = min(second.negation, partner.negation) != NOWHERE
+        if second.partner != NOWHERE and in_scope and both_negated != (second.relation == r.ANTONYM):
             return False
     return True
 
 
 @register_jitable
 def opposite_particles(ours: int, theirs: int) -> int:
-    """The marks of two particles such as "up" and "down", of which each side alone has one; or 0."""
+    """The marks of each two particles, such as "up" and "down", of which either side alone has one."""
+    found = 0
     for bit in range(0, PARTICLE_BITS, 2):
         if (ours >> bit & 3) * (theirs >> bit & 3) == 2:
-            return 3 << bit
-    return 0
-
-
-@register_jitable
-def _clashing_number(sentences: Records, words: Records, place: int) -> int:
-    """The passage's number that has this one's value in another unit, or another value for the same thing."""
-    word, claim = words[place], sentences[words[place].sentence]
-    is_matched = word.credit >= MATCH_CREDIT
-    found, closest = NOWHERE, -1
-    for part in range(claim.passage_size):
-        for source in range(sentences[claim.passage[part]].start, sentences[claim.passage[part]].end):
-            theirs = words[source]
-            if not theirs.flags & f.QUANTITY:
-                continue
-            agrees = is_matched and theirs.base == words[word.partner].base
-            same_unit = word.unit == theirs.unit
-            if word.dimension and theirs.dimension:
-                same_unit = agrees or word.dimension == theirs.dimension
-                agrees &= word.dimension == theirs.dimension and (
-                    word.relation == AMOUNT
-                    or word.bound != lists.EXACT
-                    or words[word.unit].base == words[theirs.unit].base
-                )
-            elif min(word.unit, theirs.unit) != NOWHERE:
-                unit = words[word.unit]
-                same_unit = (
-                    unit.credit >= MATCH_CREDIT and words[unit.partner].base == words[theirs.unit].base
-                )
-            if (word.flags | theirs.flags) & f.DATE:
-                same_unit = word.flags & theirs.flags & f.DATE != 0
-            if not (agrees or same_unit):
-                continue
-            # Of the numbers that could be meant, the one in the most similar company is.
-            company = 4 * _shared_words(sentences, words, place, source) + 2 * same_unit + agrees
-            if company > closest:
-                found, closest = NOWHERE if agrees else source, company
+            found |= 3 << bit
     return found
 
 
 @register_jitable
-def _shared_words(sentences: Records, words: Records, place: int, source: int) -> int:
-    """How many words in the segment of a word of H have their partner's like in that of a word of T."""
-    claim, sentence, count = sentences[words[place].sentence], sentences[words[source].sentence], 0
-    for ours in range(claim.start, claim.end):
-        word = words[ours]
-        if (
-            word.segment == words[place].segment
-            and word.credit >= MATCH_CREDIT
-            and not word.flags & f.QUANTITY
-        ):
-            for theirs in range(sentence.start, sentence.end):
-                if (
-                    words[theirs].segment == words[source].segment
-                    and words[theirs].base == words[word.partner].base
-                ):
-                    count += 1
+def _replaced_word(
+    sentences: Records, words: Records, place: int, claim: Records, spans: Ints, keys: Records
+) -> int:
+    """An unmatched word of the passage that stands in this one's place, or is its sibling in WordNet."""
+    word = words[place]
+    if word.relation == r.MORE_GENERAL or word.flags & f.LIGHT:
+        return NOWHERE
+    for part in range(claim.passage_size):
+        sentence = sentences[claim.passage[part]]
+        for source in range(sentence.start, sentence.end):
+            theirs = words[source]
+            if theirs.credit >= MATCH_CREDIT:
+                continue
+            if not (word.flags ^ theirs.flags) & _WORD_CLASSES and word.preposition == theirs.preposition:
+                for step in range(-1, 2, 2):
+                    if (
+                        claim.start <= place + step < claim.end
+                        and sentence.start <= source + step < sentence.end
+                    ):
+                        neighbour = words[place + step]
+                        if neighbour.partner == source + step and neighbour.credit >= MATCH_CREDIT:
+                            return source
+            for ours in range(spans[word.term, r.HAS_END], spans[word.term, r.PARENTS_END]):
+                for other in range(spans[theirs.term, r.HAS_END], spans[theirs.term, r.PARENTS_END]):
+                    if (
+                        keys[ours].key == keys[other].key
+                        and min(keys[ours].weight, keys[other].weight) > COMMON_SENSE
+                    ):
+                        return source
+    return NOWHERE
+
+
+@register_jitable
+def _clashing_number(sentences: Records, words: Records, place: int, claim: Records) -> int:
+    """The passage's number that has this one's value in another unit, or another value for the same thing."""
+    word = words[place]
+    is_met = word.credit >= MATCH_CREDIT or word.relation == r.MORE_GENERAL
+    found, closest = NOWHERE, -1.0
+    for part in range(claim.passage_size):
+        sentence = sentences[claim.passage[part]]
+        for source in range(sentence.start, sentence.end):
+            theirs = words[source]
+            if not theirs.flags & f.QUANTITY and theirs.unit == NOWHERE:
+                continue
+            agrees = is_met and theirs.base == words[word.partner].base
+            is_alike = word.unit == theirs.unit
+            if (word.flags | theirs.flags) & (f.DATE | f.YEAR):
+                is_alike = min(word.flags & (f.DATE | f.YEAR), theirs.flags & (f.DATE | f.YEAR)) != 0
+            elif word.dimension and theirs.dimension:
+                is_alike = agrees or word.dimension == theirs.dimension
+                is_converted = word.relation == r.AMOUNT or word.bound != lists.EXACT
+                agrees &= word.dimension == theirs.dimension
+                agrees &= is_converted or words[word.unit].base == words[theirs.unit].base
+            if min(word.unit, theirs.unit) != NOWHERE and words[word.unit].credit >= MATCH_CREDIT:
+                is_alike |= words[words[word.unit].partner].base == words[theirs.unit].base
+            if agrees or (is_alike and not (word.flags ^ theirs.flags) & f.ORDINAL):
+                # Of the numbers that could be meant, the one in the most similar company is.
+                company = _shared_words(words, place, claim, theirs, sentence) + AGREEMENT * agrees
+                if company > closest:
+                    found, closest = NOWHERE if agrees else source, company
+    return found
+
+
+@register_jitable
+def _shared_words(words: Records, number: int, claim: Records, theirs: Records, sentence: Records) -> float:
+    """The words that the segments of two numbers share. Each counts by its nearness to H's number."""
+    count, ours = 0.0, words[number]
+    for place in range(claim.start, claim.end):
+        word = words[place]
+        if word.segment == ours.segment and word.credit >= MATCH_CREDIT and not word.flags & f.QUANTITY:
+            for source in range(sentence.start, sentence.end):
+                if words[source].segment == theirs.segment and words[source].base == words[word.partner].base:
+                    count += 1 / max(abs(place - number), 1)
                     break
     return count
 
 
 @register_jitable
-def _exchanged_with(words: Records, place: int, start: int, end: int) -> int:
-    """The word of T that has this word's role, where this word's partner has that one's role in H."""
-    word = words[place]
-    for other in range(start, end):
-        second = words[other]
+def _exchanged_with(words: Records, place: int, claim: Records) -> int:
+    """The partner of another word of H, where the two partners have each other's roles."""
+    word, partner = words[place], words[words[place].partner]
+    for other in range(claim.start, claim.end):
+        second, its_partner = words[other], words[words[other].partner]
         if second.credit < MATCH_CREDIT or not second.flags & f.NOMINAL or second.base == word.base:
             continue
-        if words[word.partner].sentence != words[second.partner].sentence:
+        if partner.sentence != its_partner.sentence:
             continue
-        ours, theirs = word.preposition, second.preposition
-        if ours == words[second.partner].preposition != theirs == words[word.partner].preposition:
-            is_near = max(abs(place - other), abs(word.partner - second.partner)) <= NEIGHBOUR_REACH
-            if (
-                is_near
-                and not lists.TO < max(ours, theirs) <= lists.BESIDE
-                and max(ours, theirs) > lists.THAN
-            ):
-                return second.partner
-        for pivot in range(start, end):
+        if (
+            word.preposition == its_partner.preposition != second.preposition == partner.preposition
+            and max(word.preposition, second.preposition) > lists.THAN
+            and not lists.WITH <= max(word.preposition, second.preposition) <= lists.BESIDE
+            and max(abs(place - other), abs(word.partner - second.partner)) <= NEIGHBOUR_REACH
+            and (word.segment, partner.segment) == (second.segment, its_partner.segment)
+        ):
+            return second.partner
+        for pivot in range(claim.start, claim.end):
             predicate = words[pivot]
-            if predicate.credit < MATCH_CREDIT or predicate.flags & f.SYMMETRIC:
+            if not r.SAME_WORD <= predicate.relation <= r.DERIVATION or predicate.flags & f.SYMMETRIC:
                 continue
             if predicate.flags & words[predicate.partner].flags & f.PREDICATE:
-                role = role_of(words, place, pivot)
-                if role and role == role_of(words, second.partner, predicate.partner):
-                    exchanged = role_of(words, other, pivot)
-                    if exchanged and role != exchanged == role_of(words, word.partner, predicate.partner):
-                        return second.partner
+                role, exchanged = _role(words, place, pivot), _role(words, other, pivot)
+                if (
+                    _NO_ROLE != role != exchanged != _NO_ROLE
+                    and role == _role(words, second.partner, predicate.partner)
+                    and exchanged == _role(words, word.partner, predicate.partner)
+                ):
+                    return second.partner
     return NOWHERE
 
 
 @register_jitable
-def role_of(words: Records, place: int, pivot: int) -> int:
+def _turned_by(words: Records, place: int, claim: Records) -> int:
+    """The verb of T whose subject is this word's partner, where H makes the word its object; or the reverse.
+
+    A subject counts only if the verb has an object: "opened the door" does imply "the door opened".
+    """
+    word = words[place]
+    for pivot in range(max(place - 1, claim.start), min(place + 2, claim.end)):
+        verb = words[pivot].partner
+        if words[pivot].relation != r.SAME_WORD or not words[pivot].flags & words[verb].flags & f.VERB:
+            continue
+        ours, theirs = _role(words, place, pivot), _role(words, word.partner, verb)
+        if ours * theirs == _SUBJECT * _OBJECT and abs(word.partner - verb) == 1 and ours < 0:
+            active = pivot if ours == _SUBJECT else verb
+            after = min(active + 1, len(words) - 1)
+            has_object = _role(words, after, active) == _OBJECT and not words[after].preposition
+            is_plain = not (words[pivot].flags | words[verb].flags) & (f.SYMMETRIC | f.AFTER_PUNCTUATION)
+            if has_object and is_plain and word.relation <= r.SYNONYM and not words[after].flags & f.DATE:
+                return verb
+    return NOWHERE
+
+
+@register_jitable
+def _role(words: Records, place: int, pivot: int) -> int:
     """What a word is to a predicate, by its place and preposition, and the predicate's voice."""
     word, predicate = words[place], words[pivot]
     if word.sentence != predicate.sentence or not 0 < abs(place - pivot) <= ARGUMENT_REACH:
         return _NO_ROLE
+    if place == pivot - 1 and word.flags & f.OWNER:
+        return _OBJECT
     if place < pivot:
-        if word.flags & f.OWNER and place == pivot - 1:
-            return _OBJECT
         return _NO_ROLE if word.preposition else _OBJECT if predicate.flags & f.PASSIVE else _SUBJECT
-    if word.segment != predicate.segment:
+    if word.segment != predicate.segment or lists.WITH <= word.preposition <= lists.BESIDE:
         return _NO_ROLE
     if word.preposition == lists.BY and predicate.flags & f.HAS_AGENT:
         return _SUBJECT
-    if lists.WITH <= word.preposition <= lists.BESIDE:
-        return _NO_ROLE
-    return _OBJECT if word.preposition in (lists.NO_PREPOSITION, lists.OF) else word.preposition
+    if word.preposition not in (lists.NO_PREPOSITION, lists.OF):
+        return word.preposition
+    return _NO_ROLE if predicate.flags & f.PASSIVE else _OBJECT

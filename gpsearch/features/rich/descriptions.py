@@ -18,7 +18,9 @@ RICH_FEATURES = {
     "cover_h": FeatureInfo(
         "How well T covers H, each word of T used once; rare words, names and numbers count for more", FOR
     ),
-    "cover_t": FeatureInfo("How well H covers T; rare words, names and numbers count for more", NEITHER),
+    "cover_t": FeatureInfo(
+        "How well H covers its passage of T; rare words, names and numbers count for more", NEITHER
+    ),
     "cover_exact": FeatureInfo("How well T covers H with the same words alone", FOR),
     "cover_common": FeatureInfo("How well T covers H's words other than names and numbers", FOR),
     "cover_nouns": FeatureInfo("How well T covers H's common nouns", FOR),
@@ -52,32 +54,52 @@ RICH_FEATURES = {
         "Share of H's matched nouns under the same preposition as in T, or under none in both", FOR
     ),
     "worst_sentence": FeatureInfo("How well T covers the sentence of H that it covers least", FOR),
-    "flipped": FeatureInfo("Share of H's words that are matched, but negated on one side only", AGAINST),
-    "hedged": FeatureInfo("Share of H's words that H asserts and T only hedges (may, plans to, if)", AGAINST),
-    "wrong_number": FeatureInfo("1 if T gives another number, unit or date for the same thing", AGAINST),
-    "wrong_roles": FeatureInfo("1 if two things have exchanged roles, passives allowed for", AGAINST),
-    "personal": FeatureInfo("1 if H speaks of I, we or you, and its passage does not", AGAINST),
-    "absolute": FeatureInfo("1 if H says all, always or only, and its passage does not", AGAINST),
-    "word_gap": FeatureInfo(
-        "Mean of log(1 + other words in T between neighbouring matches)", AGAINST, high=inf
+    "cover_sentence": FeatureInfo("How well T covers H when each sentence of H may use just one of T's", FOR),
+    "cover_tokens": FeatureInfo(
+        "Share of H's tokens, function words too, that its passage has as written", FOR
     ),
-    "verb_gap": FeatureInfo("Share of neighbouring matches with another verb between them in T", AGAINST),
+    "cover_bigrams": FeatureInfo(
+        "Share of H's pairs of neighbouring tokens that its passage has as written", FOR
+    ),
+    "replaced": FeatureInfo(
+        "Share of H's unmatched words for which T has a rival: in the same place, or of the same kind",
+        AGAINST,
+    ),
+    "flipped": FeatureInfo("Share of H's words that are matched, but negated on one side only", AGAINST),
+    "refuted": FeatureInfo(
+        "Where one side alone negates, the least credit of any word in the negated sentence", AGAINST
+    ),
+    "hedged": FeatureInfo("1 if H states what T only hedges (may, plans to, if) or asks", AGAINST),
+    "wrong_number": FeatureInfo("1 if T gives another number, unit or date for the same thing", AGAINST),
+    "wrong_roles": FeatureInfo("1 if two things have exchanged roles, allowing for passives", AGAINST),
+    "personal": FeatureInfo("1 if H speaks of I, we or you, and its passage does not", AGAINST),
+    "absolute": FeatureInfo("1 if H says all, most, always or only, and its passage does not", AGAINST),
     "clause_gap": FeatureInfo(
         "Share of neighbouring matches that lie more clauses apart in T than in H", AGAINST
     ),
-    "lost_preposition": FeatureInfo("Share of H's words that have a preposition in T and none in H", AGAINST),
-    "new_preposition": FeatureInfo(
-        "Share of H's words that have one preposition in T and another in H", AGAINST
+    "late_start": FeatureInfo(
+        "Share of T's best sentence that comes before the first word that H covers", AGAINST
     ),
     "similarity": FeatureInfo("Cosine of the summed word vectors of H and of its passage", FOR),
-    "near_h": FeatureInfo("How well T covers H, where a word also earns its best cosine", FOR),
-    "near_t": FeatureInfo("How well H covers its passage, where a word also earns its best cosine", NEITHER),
-    "farthest": FeatureInfo("How far the worst-covered word of H is from any word of its passage", AGAINST),
-    "novelty": FeatureInfo(
-        "Weight of H's words times their squared distance from T's, as log(1 + sum)", AGAINST, high=inf
+    "near_h": FeatureInfo(
+        "How well T covers H, where a word earns at least its best cosine with a word of T", FOR
     ),
-    "rival": FeatureInfo("Best cosine of an unmatched word of H and one of T, as of cat and dog", AGAINST),
-    "length_h": FeatureInfo("Content words in H, as log(1 + count)", NEITHER, high=inf),
+    "near_t": FeatureInfo(
+        "How well H covers its passage, where a word earns at least its best cosine", NEITHER
+    ),
+    "farthest": FeatureInfo(
+        "Greatest distance of a word of H from its passage; light words count for less", AGAINST
+    ),
+    "late_miss": FeatureInfo(
+        "As `farthest`, times how late the word comes in its sentence; negated words aside", AGAINST
+    ),
+    "key_miss": FeatureInfo(
+        "Greatest distance of a word of H, times how much the word says (its vector's length)", AGAINST
+    ),
+    "new_adjective": FeatureInfo("Greatest distance of an adjective of H from its passage", AGAINST),
+    "novelty": FeatureInfo(
+        "Sum over H's words of weight, lateness and cubed distance, as log(1 + sum)", AGAINST, high=inf
+    ),
     "length_t": FeatureInfo("Content words in T, as log(1 + count)", NEITHER, high=inf),
 }
 SUMMARIES = ("support", "containment", "clash", "denial")

@@ -11,8 +11,8 @@ from gpsearch.features.rich import clashes as c
 from gpsearch.features.rich import terms
 from gpsearch.features.rich.alignment import align
 from gpsearch.features.rich.relations import RELATION_NAMES
+from gpsearch.features.rich.terms import NOWHERE
 from gpsearch.features.rich.vectors import add_up_vectors
-from gpsearch.features.rich.words import NOWHERE
 from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings
 
 NEAR = "near"
@@ -35,7 +35,7 @@ class SentenceSupport:
 @dataclass(frozen=True)
 class Clash:
     kind: str
-    """`negation`, `hedge`, `opposite`, `number`, `roles` or `absolute`."""
+    """`negation`, `hedge`, `opposite`, `number`, `roles`, `replaced` or `absolute`."""
     text: str
     """The words of the text that are involved; empty if there are none."""
     hypothesis: str
@@ -71,7 +71,7 @@ def aligned_words(
 def findings(text: str, hypothesis: str, settings: FeatureSettings = DEFAULT_SETTINGS) -> Findings:
     """The support for each sentence of the hypothesis, and each clash that a feature counts."""
     pair = _Pair(text, hypothesis, settings)
-    table = c.find_clashes(pair.reading)
+    table = c.find_clashes(pair.batch, pair.reading)
     supports, clashes = [], []
     for number in range(*pair.reading.sides[1:]):
         claim = pair.sentences[number]
@@ -82,7 +82,9 @@ def findings(text: str, hypothesis: str, settings: FeatureSettings = DEFAULT_SET
             supports.append(
                 SentenceSupport(pair.sentence(number), support, tuple(map(pair.sentence, passage)))
             )
-            clashes += [*pair.word_clashes(number, table), *pair.sentence_clashes(number)]
+            clashes += pair.word_clashes(number, table)
+            if absolutes := claim["marks"] & ~claim["passage_marks"] & terms.ABSOLUTE:
+                clashes.append(pair.marked("absolute", number, absolutes))
     return Findings(tuple(supports), tuple(dict.fromkeys(clashes)))
 
 
@@ -114,7 +116,14 @@ class _Pair:
         for kind, name in enumerate(c.KINDS):
             places = start + np.flatnonzero(table[start:end, kind] != NOWHERE)
             sources = table[places, kind]
-            if kind in (c.OPPOSITE, c.NUMBER):
+            if kind == c.REPLACED:  # Opposites and numbers are replaced too, and need no second mention.
+                places = places[(table[places][:, [c.OPPOSITE, c.NUMBER]] == NOWHERE).all(axis=1)]
+                sources = table[places, kind]
+            if kind == c.PARTICLE:
+                if len(places):
+                    marks = self.sentences[["marks", "passage_marks"]][number].item()
+                    found.append(self.marked("opposite", number, c.opposite_particles(*marks)))
+            elif kind in (c.OPPOSITE, c.NUMBER, c.REPLACED):
                 found += [
                     Clash(name, self._amount(source), self._amount(place))
                     for place, source in zip(places, sources, strict=True)
@@ -127,29 +136,20 @@ class _Pair:
                 found.append(Clash(name, " ... ".join(quotes), self.span(places, scope)))
         return found
 
-    def sentence_clashes(self, number: int) -> list[Clash]:
-        claim = self.sentences[number]
-        ours, theirs = int(claim["marks"]), int(claim["passage_marks"])
-        passage = claim["passage"][: claim["passage_size"]]
-        marks = {
-            "opposite": c.opposite_particles(ours, theirs),
-            "absolute": ours & ~theirs & (terms.UNIVERSAL | terms.EXCLUSIVE),
-        }
-        return [
-            Clash(kind, self._marked(passage, bits), self._marked([number], bits))
-            for kind, bits in marks.items()
-            if bits
-        ]
+    def marked(self, kind: str, number: int, bits: int) -> Clash:
+        """The tokens with these marks, in a sentence of H and in its passage."""
+        passage = self.sentences["passage"][number][: self.sentences["passage_size"][number]]
+        return Clash(kind, self._tokens_with(bits, passage), self._tokens_with(bits, [number]))
 
     def _amount(self, place: int) -> str:
         """A word; or a number with its bound and unit."""
         word = self.words[place]
-        first, last = word["token"], word["token"] + (word["unit"] != NOWHERE)
+        first, last = word["token"], self.words["token"][max(place, word["unit"])]
         while word["bound"] and not self._terms["bound"][first]:
             first -= 1
         return self._quote(first, last + 1)
 
-    def _marked(self, sentences: list[int] | Ints, bits: int) -> str:
+    def _tokens_with(self, bits: int, sentences: list[int] | Ints) -> str:
         starts = self.sentences["first_token"]
         tokens = [token for number in sentences for token in range(starts[number], starts[number + 1])]
         return ", ".join(self._forms[token].surface for token in tokens if self._terms["marks"][token] & bits)

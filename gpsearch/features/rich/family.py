@@ -8,7 +8,6 @@ from gpsearch.features.batch import Batch
 from gpsearch.features.ragged import Floats
 from gpsearch.features.rich import summaries
 from gpsearch.features.rich.alignment import align
-from gpsearch.features.rich.clashes import find_clashes
 from gpsearch.features.rich.descriptions import RICH_FEATURES
 from gpsearch.features.rich.terms import Records
 from gpsearch.features.rich.totals import add_up
@@ -51,7 +50,13 @@ _FROM_TOTALS: Definitions = {
     "substituted": lambda t: np.minimum(np.minimum(t["unmatched"], t["t_unmatched"]) / MOST_SUBSTITUTIONS, 1),
     "negated": lambda t: np.sign(t["t_negated"] + t["h_negated"]),
     "flipped": lambda t: _share(t, "flipped", "words"),
-    "hedged": lambda t: _share(t, "hedged", "words"),
+    "hedged": lambda t: np.sign(t["hedged"]),
+    "refuted": lambda t: t["refuted"],
+    "replaced": lambda t: _share(t, "replaced", "unmatched"),
+    "cover_tokens": lambda t: 1 - _share(t, "new_tokens", "tokens"),
+    "cover_bigrams": lambda t: 1 - _share(t, "new_bigrams", "bigrams"),
+    "cover_sentence": lambda t: 1 - _share(t, "outside_sentence", "weight"),
+    "late_start": lambda t: t["t_lead"],
     "opposite": lambda t: np.sign(t["antonyms"] + t["noun_antonyms"] + t["particles"]),
     "wrong_number": lambda t: np.sign(t["numbers"]),
     "wrong_roles": lambda t: np.sign(t["roles"]),
@@ -59,15 +64,10 @@ _FROM_TOTALS: Definitions = {
     "absolute": lambda t: np.sign(t["absolute"]),
     "closeness": _closeness,
     "widest_gap": lambda t: np.log1p(t["widest_gap"]),
-    "word_gap": lambda t: _share(t, "word_gaps", "links"),
-    "verb_gap": lambda t: _share(t, "verb_gaps", "links"),
     "clause_gap": lambda t: _share(t, "clause_gaps", "links"),
     "swapped": lambda t: np.log1p(t["swapped"]),
     "same_roles": _same_roles,
-    "lost_preposition": lambda t: _share(t, "dropped", "words"),
-    "new_preposition": lambda t: _share(t, "changed", "words"),
     "length_t": lambda t: np.log1p(t["t_words"]),
-    "length_h": lambda t: np.log1p(t["words"]),
 }
 _FROM_VECTORS: Definitions = {
     "similarity": lambda v: v["similarity"],
@@ -75,7 +75,9 @@ _FROM_VECTORS: Definitions = {
     "near_t": lambda v: 1 - _share(v, "t_distance", "t_weight"),
     "farthest": lambda v: v["farthest"],
     "novelty": lambda v: np.log1p(v["novelty"]),
-    "rival": lambda v: v["rival"],
+    "late_miss": lambda v: v["late_miss"],
+    "key_miss": lambda v: v["key_miss"],
+    "new_adjective": lambda v: v["adjective"],
 }
 
 
@@ -83,7 +85,7 @@ def compute(batch: Batch, names: Collection[str] = RICH_FEATURES) -> dict[str, F
     """Those of the names that belong to this family. The vectors are loaded only if one needs them."""
     reading, features = align(batch), {}
     if wanted := _FROM_TOTALS.keys() & names:
-        totals = add_up(reading, find_clashes(reading))
+        totals = add_up(batch, reading)
         features |= {name: _FROM_TOTALS[name](totals) for name in wanted}
     if wanted := _FROM_VECTORS.keys() & names:
         totals = add_up_vectors(batch, reading)[0]

@@ -39,6 +39,9 @@ _USUAL_KEYS = 64
 KEY = np.dtype([("key", "i8"), ("weight", "f4"), ("relation", "i4")])
 """A synset, a lemma (negative) or a hash; how surely the term leads to it; and by which relation."""
 
+START, HAS_END, PARENTS_END, END = range(4)
+"""A term's direct hypernyms lie from `HAS_END` to `PARENTS_END`."""
+
 _POINTERS = (
     (Pointer.HYPERNYM, Pointer.INSTANCE_HYPERNYM),
     (Pointer.DERIVATION, Pointer.PERTAINYM, Pointer.PARTICIPLE),
@@ -83,10 +86,12 @@ def _links(wordnet: WordNet) -> tuple[Ints, Ints]:
 
 @shared
 def keys_of(batch: Batch) -> tuple[Ints, Records]:
-    """For each type and then each phrase, where its keys start, where those that it has end, and where
-    those that it implies end; and the keys."""
+    """For each type and then each phrase, a row of places among the keys; and the keys.
+
+    A term has the keys from `START` to `HAS_END`, and implies those from `START` to `END`.
+    """
     wordnet, terms, phrases = batch.wordnet, terms_of(batch), phrases_of(batch)[1]
-    spans = np.zeros((len(terms) + len(phrases), 3), np.int64)
+    spans = np.zeros((len(terms) + len(phrases), END + 1), np.int64)
     keys, done = np.empty(_USUAL_KEYS * len(spans) + 2 * MOST_KEYS, KEY), 0
     sources = (terms, batch.types.pos, *batch.types.entries, phrases, *wordnet.senses, *_links(wordnet))
     steps = np.empty((len(_STEPS), 2), np.int64)
@@ -119,11 +124,11 @@ def _list_keys(
     keys: Records,
 ) -> int:
     """Goes on from term `done` while `keys` has room, and returns how many terms are done."""
-    size = spans[done - 1, 2] if done else 0
+    size = spans[done - 1, END] if done else 0
     for term in range(done, len(spans)):
         if size + 2 * MOST_KEYS > len(keys):
             return term
-        spans[term, 0], limit = size, size + MOST_KEYS
+        spans[term, START], limit = size, size + MOST_KEYS
         is_type = term < len(terms)
         first, end, own_pos, has_own = 0, POS_COUNT, ANY_POS, False
         if is_type:
@@ -144,7 +149,7 @@ def _list_keys(
                 if sense_offsets[entry] + rank < sense_offsets[entry + 1]:
                     weight = CLOSE * SENSE_WEIGHTS[rank] * (1.0 if is_tagged else UNTAGGED_WEIGHT)
                     size = _add(keys, size, senses[sense_offsets[entry] + rank], weight, SYNONYM)
-        reached[_SENSES, 1] = spans[term, 1] = size
+        reached[_SENSES, 1] = spans[term, HAS_END] = size
         for number in range(1, len(steps)):
             step = steps[number]
             reached[number, 0], place = size, reached[step.source, 0]
@@ -162,5 +167,5 @@ def _list_keys(
         for place in range(VARIANTS if is_type and terms[term].flags & f.DATE else 0):
             if terms[term].variants[place]:
                 size = _add(keys, size, terms[term].variants[place], CLOSE, MORE_SPECIFIC)
-        spans[term, 2] = size
+        spans[term, PARENTS_END], spans[term, END] = reached[_PARENTS, 1], size
     return len(spans)

@@ -16,13 +16,14 @@ from gpsearch.features.rich import word_lists as lists
 from gpsearch.features.text.numerals import numeric_value
 from gpsearch.features.text.tokens import CACHED_WORDS
 from gpsearch.features.text.units import UNITS
-from gpsearch.features.text.words import DATE, PUNCTUATION, WORD, Token, is_content
+from gpsearch.features.text.words import DATE, ORDINAL, PUNCTUATION, WORD, Token, is_content
 from gpsearch.features.wordnet.database import NOUN, PARTS_OF_SPEECH, POS_COUNT, VERB, WordNet
 
 Records = NDArray[Any]
 """A structured array."""
 
-NO_TERM = -1
+NOWHERE = -1
+YEARS = range(1000, 2100)
 STEM_LETTERS, ENDING_LETTERS = 5, 4
 """Variants share a stem of at least the first length, and differ in endings of at most the second."""
 LONGEST_ACRONYM, LETTER_BITS = 5, 5
@@ -48,21 +49,14 @@ _pack = struct.Struct(f"={5 + VARIANTS}qdihbbq").pack
 
 MARKED_WORDS = (
     *(words for opposites in lists.OPPOSITE_PARTICLES for words in opposites),
-    *(
-        lists.PERSONAL,
-        lists.UNIVERSALS,
-        lists.EXCLUSIVES,
-        lists.HEDGES,
-        lists.MALE,
-        lists.FEMALE,
-        lists.CAUSAL,
-    ),
+    *(lists.PERSONAL, lists.HEDGES, lists.UNIVERSALS, lists.MAJORITIES, lists.EXCLUSIVES),
 )
 """The classes of which a sentence records only whether it has one."""
 PARTICLE_BITS = 2 * len(lists.OPPOSITE_PARTICLES)
-PERSONAL, UNIVERSAL, EXCLUSIVE, HEDGING, MALE, FEMALE, CAUSAL = (
-    1 << bit for bit in range(PARTICLE_BITS, len(MARKED_WORDS))
-)
+PERSONAL, HEDGING, *_ABSOLUTES = (1 << bit for bit in range(PARTICLE_BITS, len(MARKED_WORDS)))
+ABSOLUTE = sum(_ABSOLUTES)
+INDOORS = 0b11
+"""The first two particles, which are true of a whole scene wherever they stand."""
 
 _FLAGGED_WORDS = {
     f.LIGHT: lists.LIGHT_WORDS,
@@ -72,13 +66,14 @@ _FLAGGED_WORDS = {
     f.CLAUSE_OPENER: lists.CLAUSE_OPENERS,
     f.CONJUNCTION: lists.CONJUNCTIONS,
     f.RELATIVE: lists.RELATIVES,
-    f.PREPOSITION: lists.PREPOSITIONS,
     f.BE: lists.FORMS_OF_BE,
     f.AUXILIARY: lists.AUXILIARIES,
     f.DETERMINER: lists.DETERMINERS,
     f.PRONOUN: lists.PRONOUNS,
     f.SYMMETRIC: lists.SYMMETRIC_WORDS,
     f.POSSESSIVE: ("'s",),
+    f.CONDITION: ("if", "unless"),
+    f.QUESTION_MARK: ("?",),
     f.ONLY: ("only", "just"),
 }
 _FLAGS_OF_TAG = {"NN": f.NOUN, "VB": f.VERB, "JJ": f.ADJECTIVE, "RB": f.ADVERB}
@@ -127,6 +122,10 @@ class _Lexicon:
             if kind == DATE:
                 spelling = norm.removesuffix(" CE").lower()
                 flags, variants = flags | f.DATE, _date_parts(norm)
+            elif kind == ORDINAL:
+                flags |= f.ORDINAL
+            elif surface.isdecimal() and len(surface) == 4 and int(surface) in YEARS:
+                flags |= f.YEAR
         elif is_content(token):
             spelling = norm.replace(".", "").replace("-", "")
             variants = _variants(spelling, surface.istitle())
@@ -155,8 +154,7 @@ class _Lexicon:
                 flags |= f.PARTICIPLE
         if tag.startswith("NNP"):
             flags |= f.PROPER
-        if tag in ("JJS", "RBS"):
-            flags |= f.SUPERLATIVE
+        flags |= f.RISE * (base in lists.RISES) | f.FALL * (base in lists.FALLS)
         if norm in self._first_words or base in self._first_words:
             flags |= f.STARTS_PHRASE
         return flags, base
@@ -205,12 +203,12 @@ def terms_of(batch: Batch) -> Records:
 
 @shared
 def phrases_of(batch: Batch) -> tuple[Ints, Ints]:
-    """The two-word phrase that holds each token, or `NO_TERM`; and each phrase's lemma.
+    """The two-word phrase that holds each token, or `NOWHERE`; and each phrase's lemma.
 
     Phrases are numbered on from the types, so that one table can hold the keys of both.
     """
     lexicon, tokens = _lexicon(batch.wordnet), batch.tokens.values
-    phrases = np.full(len(tokens), NO_TERM, np.int32)
+    phrases = np.full(len(tokens), NOWHERE, np.int32)
     numbers = np.zeros(len(lexicon.phrase_keys), np.int32)
     places = np.empty(min(len(tokens), len(numbers)), np.int32)
     count = _find_phrases(

@@ -4,14 +4,15 @@ import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
+from gpsearch.features.batch import Batch
 from gpsearch.features.ragged import Ints
 from gpsearch.features.rich import clashes as c
 from gpsearch.features.rich import flags as f
 from gpsearch.features.rich import terms
 from gpsearch.features.rich.alignment import MATCH_CREDIT
 from gpsearch.features.rich.relations import SAME_WORD
-from gpsearch.features.rich.terms import Records
-from gpsearch.features.rich.words import NOWHERE, Reading
+from gpsearch.features.rich.terms import NOWHERE, Records
+from gpsearch.features.rich.words import Reading
 
 WORDS_ACROSS, VERBS_ACROSS = 8, 1
 """What is taken to lie between two sentences, so that their order and distance do not matter."""
@@ -19,55 +20,93 @@ WORDS_ACROSS, VERBS_ACROSS = 8, 1
 _FIELDS = (
     # H's words: how many, their weight, and the part of it that T does not cover.
     "words weight missing inexact common_weight common_missing noun_weight noun_missing worst_miss "
-    "worst_sentence unmatched matched credit new_names new_numbers "
+    "worst_sentence outside_sentence unmatched credit new_names new_numbers "
     # For `support`, by class of word: the credit, and the rarity that is missing.
     "number_credit name_credit number_missing name_missing light_missing verb_missing other_missing "
     # The words of the passages, and of all T.
-    "t_weight t_missing t_unmatched t_words "
+    "t_weight t_missing t_unmatched t_words t_lead "
+    # H's tokens and pairs of neighbouring tokens, and those that the passage lacks.
+    "tokens new_tokens bigrams new_bigrams "
     # Links join each matched word of H to the one before it.
-    "possible_links links nearness widest_gap swapped word_gaps verb_gaps clause_gaps sentence_gaps "
+    "possible_links links nearness widest_gap swapped word_gaps verb_gaps clause_gaps "
     # Matched nouns, and what became of their prepositions.
     "nouns same_prepositions dropped added changed "
     # Clashes.
-    "t_negated h_negated flipped hedged antonyms noun_antonyms particles numbers roles personal absolute"
+    "t_negated h_negated flipped refuted hedged antonyms noun_antonyms particles numbers roles replaced "
+    "personal absolute"
 )
 TOTALS = np.dtype([(name, "f8") for name in _FIELDS.split()])
 
 
-def add_up(reading: Reading, clashes: Ints) -> Records:
-    totals = np.zeros(len(reading.sides) // 2, TOTALS)
-    _add_pairs(*reading, clashes, totals)
+def add_up(batch: Batch, reading: Reading) -> Records:
+    """The `TOTALS` of each pair."""
+    totals = np.zeros(len(batch), TOTALS)
+    _add_pairs(*reading, c.find_clashes(batch, reading), totals)
+    _add_tokens(reading.sides, reading.sentences, batch.tokens.values, terms.terms_of(batch), totals)
     return totals
+
+
+@njit(cache=True, nogil=True)
+def _add_tokens(sides: Ints, sentences: Records, tokens: Ints, types: Records, totals: Records) -> None:
+    """Compares the tokens as they are written, function words included."""
+    for pair in range(len(totals)):
+        total = totals[pair]
+        for number in range(sides[2 * pair + 1], sides[2 * pair + 2]):
+            claim, before = sentences[number], 0
+            for token in range(claim.first_token, sentences[number + 1].first_token):
+                term = types[tokens[token]]
+                if term.flags & f.PUNCTUATION:
+                    continue
+                has_token = has_bigram = False
+                for part in range(claim.passage_size):
+                    source, previous = claim.passage[part], 0
+                    for place in range(sentences[source].first_token, sentences[source + 1].first_token):
+                        other = types[tokens[place]]
+                        has_token |= other.written == term.written
+                        has_bigram |= other.written == term.written and previous == before
+                        previous = previous if other.flags & f.PUNCTUATION else other.written
+                total.tokens += 1
+                total.new_tokens += not has_token
+                total.bigrams += before != 0
+                total.new_bigrams += before != 0 and not has_bigram
+                before = term.written
 
 
 @njit(cache=True, nogil=True)
 def _add_pairs(sides: Ints, sentences: Records, words: Records, clashes: Ints, totals: Records) -> None:
     for pair in range(len(totals)):
-        total, t_marks = totals[pair], 0
+        total = totals[pair]
         for number in range(sides[2 * pair], sides[2 * pair + 1]):
             source = sentences[number]
             total.t_words += source.end - source.start
-            t_marks |= source.marks
             for place in range(source.start, source.end if source.passage_size else source.start):
                 total.t_weight += words[place].weight
                 total.t_missing += words[place].weight * (1 - words[place].credit)
                 total.t_unmatched += words[place].credit < MATCH_CREDIT
         for number in range(sides[2 * pair + 1], sides[2 * pair + 2]):
             claim = sentences[number]
-            _add_coverage(words, claim.start, claim.end, total)
+            _add_coverage(words, claim, total)
             _add_links(words, number, claim.start, claim.end, total)
-            _add_clashes(words, claim.start, claim.end, clashes, total)
-            new_marks = claim.marks & ~(claim.passage_marks if claim.passage_size else t_marks)
-            total.personal += new_marks & terms.PERSONAL != 0
-            total.absolute += new_marks & (terms.UNIVERSAL | terms.EXCLUSIVE) != 0
-            total.particles += c.opposite_particles(claim.marks, claim.passage_marks) != 0
+            _add_clashes(sentences, words, number, clashes, total)
+            total.personal += claim.marks & ~claim.passage_marks & terms.PERSONAL != 0
+            total.absolute += claim.marks & ~claim.passage_marks & terms.ABSOLUTE != 0
+            best, lead = sentences[claim.passage[0]], 0
+            while (
+                claim.passage_size
+                and best.start + lead < best.end
+                and words[best.start + lead].credit < MATCH_CREDIT
+            ):
+                lead += 1
+            total.t_lead = max(total.t_lead, lead / max(best.end - best.start, 1))
         if total.t_words and not total.words:  # Nothing supports a hypothesis without words.
             total.weight = total.missing = total.inexact = total.worst_miss = total.worst_sentence = 1.0
-            total.words = total.unmatched = total.other_missing = 1.0
+            total.words = total.unmatched = total.other_missing = total.outside_sentence = 1.0
+            total.tokens = total.new_tokens = 1.0
 
 
 @register_jitable
-def _add_coverage(words: Records, start: int, end: int, total: Records) -> None:
+def _add_coverage(words: Records, claim: Records, total: Records) -> None:
+    start, end = claim.start, claim.end
     weight = missing = 0.0
     for place in range(start, end):
         word = words[place]
@@ -76,7 +115,7 @@ def _add_coverage(words: Records, start: int, end: int, total: Records) -> None:
         weight, missing = weight + word.weight, missing + loss
         total.credit += word.credit
         total.unmatched += is_unmatched
-        total.matched += not is_unmatched
+        total.outside_sentence += loss if words[word.partner].sentence == claim.passage[0] else word.weight
         total.inexact += loss if word.relation == SAME_WORD else word.weight
         total.worst_miss = max(total.worst_miss, loss)
         if word.flags & f.QUANTITY:
@@ -146,22 +185,30 @@ def _add_links(words: Records, number: int, start: int, end: int, total: Records
             total.word_gaps += np.log1p(between)
             total.verb_gaps += verbs > 0
             total.clause_gaps += clauses > 0
-            total.sentence_gaps += is_across
             total.widest_gap = max(total.widest_gap, between / 4 + clauses / 2 + verbs + 2 * is_across)
         last = place
 
 
 @register_jitable
-def _add_clashes(words: Records, start: int, end: int, clashes: Ints, total: Records) -> None:
-    for place in range(start, end):
+def _add_clashes(sentences: Records, words: Records, number: int, clashes: Ints, total: Records) -> None:
+    negated = NOWHERE
+    for place in range(sentences[number].start, sentences[number].end):
         word = words[place]
         if clashes[place, c.NEGATION] != NOWHERE:
             total.h_negated += word.negation != NOWHERE
             total.t_negated += word.negation == NOWHERE
             total.flipped += word.credit >= MATCH_CREDIT
+            negated = number if word.negation != NOWHERE else words[word.partner].sentence
         total.hedged += clashes[place, c.HEDGE] != NOWHERE
+        total.particles += clashes[place, c.PARTICLE] != NOWHERE
         total.numbers += clashes[place, c.NUMBER] != NOWHERE
         total.roles += clashes[place, c.ROLES] != NOWHERE
+        total.replaced += clashes[place, c.REPLACED] != NOWHERE
         if clashes[place, c.OPPOSITE] != NOWHERE:
             total.noun_antonyms += word.flags & f.COMMON_NOUN != 0
             total.antonyms += word.flags & f.COMMON_NOUN == 0
+    if negated != NOWHERE:
+        least = 1.0
+        for place in range(sentences[negated].start, sentences[negated].end):
+            least = least if words[place].flags & f.NEGATION else min(least, words[place].credit)
+        total.refuted = max(total.refuted, least)

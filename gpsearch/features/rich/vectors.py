@@ -9,35 +9,25 @@ from numba.extending import register_jitable
 from gpsearch.features.batch import Batch, shared
 from gpsearch.features.ragged import Floats, Ints, from_lists
 from gpsearch.features.rich import flags as f
-from gpsearch.features.rich.alignment import MATCH_CREDIT
-from gpsearch.features.rich.terms import Records
+from gpsearch.features.rich.relations import ANTONYM
+from gpsearch.features.rich.terms import Records, terms_of
 from gpsearch.features.rich.vector_data import DIMENSIONS, piece_vectors, tokenizer
 from gpsearch.features.rich.words import Reading
 from gpsearch.features.text.tokens import CACHED_WORDS
 
 LONGEST_WORD = 40
 """In characters; the rest of a longer token is not read."""
+LONG_VECTOR = 25
+"""The model gives a longer vector to a word that says more. Few words have one as long as this."""
 _GREATEST_BYTE = 127
 _HALF_FLOATS = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
 """Numba has no half-precision type."""
 
-NEAREST = np.dtype([("word", "i8"), ("cosine", "f8"), ("rival", "i8"), ("rival_cosine", "f8")])
-"""For a word, the nearest word on the other side, and the nearest one that is unmatched too."""
-VECTOR_TOTALS = np.dtype(
-    [
-        (name, "f8")
-        for name in (
-            "similarity",
-            "weight",
-            "distance",
-            "t_weight",
-            "t_distance",
-            "farthest",
-            "novelty",
-            "rival",
-        )
-    ]
-)
+NEAREST = np.dtype([("word", "i8"), ("cosine", "f8")])
+"""For a word, the word on the other side whose vector is nearest."""
+_FIELDS = "similarity weight distance t_weight t_distance farthest late_miss key_miss adjective novelty"
+VECTOR_TOTALS = np.dtype([(name, "f8") for name in _FIELDS.split()])
+"""A word's *distance* is 1 less the greater of its credit and its best cosine."""
 
 
 @lru_cache(maxsize=CACHED_WORDS)
@@ -86,75 +76,97 @@ def _dot(vectors: Ints, first: int, second: int) -> int:
 def add_up_vectors(batch: Batch, reading: Reading) -> tuple[Records, Records]:
     """`VECTOR_TOTALS` for each pair, and a `NEAREST` for each word."""
     totals, nearest = np.zeros(len(batch), VECTOR_TOTALS), np.zeros(len(reading.words), NEAREST)
-    _compare(*reading, *_vectors_of(batch), np.empty((2, DIMENSIONS), np.float32), nearest, totals)
+    vectors, sums = _vectors_of(batch), np.empty((2, DIMENSIONS), np.float32)
+    _compare_words(*reading, *vectors, nearest, totals)
+    _compare_sums(
+        reading.sides, reading.sentences, batch.tokens.values, terms_of(batch), *vectors, sums, totals
+    )
     return totals, nearest
 
 
 @njit(cache=True, nogil=True)
-def _compare(
+def _compare_words(
     sides: Ints,
     sentences: Records,
     words: Records,
     vectors: Ints,
     lengths: Floats,
-    sums: Floats,
     nearest: Records,
     totals: Records,
 ) -> None:
     for pair in range(len(totals)):
-        total = totals[pair]
-        for axis in range(DIMENSIONS):
-            sums[0, axis] = sums[1, axis] = 0.0
+        total, has_text = totals[pair], False
         for number in range(sides[2 * pair + 1], sides[2 * pair + 2]):
             claim = sentences[number]
-            for part in range(-1, claim.passage_size):
-                sentence = sentences[claim.passage[part] if part >= 0 else number]
-                for source in range(sentence.start, sentence.end):
-                    theirs = words[source]
-                    scale, side, term = (
-                        np.float32(lengths[theirs.term, 1] / lengths[theirs.term, 0]),
-                        int(part < 0),
-                        theirs.term,
-                    )
-                    for axis in range(DIMENSIONS):
-                        sums[side, axis] += scale * np.float32(vectors[term, axis])
-                    for place in range(claim.start, claim.end if part >= 0 else claim.start):
-                        ours = words[place]
-                        if (ours.flags | theirs.flags) & f.QUANTITY or min(ours.credit, theirs.credit) == 1:
+            for place in range(claim.start, claim.end):
+                word = words[place]
+                # Another number or name is another thing, however near its vector; and so is an antonym.
+                is_exact = word.flags & (f.QUANTITY | f.NAME) != 0 or word.relation == ANTONYM
+                for part in range(claim.passage_size):
+                    for source in range(
+                        sentences[claim.passage[part]].start, sentences[claim.passage[part]].end
+                    ):
+                        theirs = words[source]
+                        if is_exact or theirs.flags & f.QUANTITY or min(word.credit, theirs.credit) == 1:
                             continue
-                        cosine = _dot(vectors, ours.term, term) / (lengths[ours.term, 0] * lengths[term, 0])
-                        cosine = min(cosine, 1.0)
+                        scale = lengths[word.term, 0] * lengths[theirs.term, 0]
+                        cosine = min(_dot(vectors, word.term, theirs.term) / scale, 1.0)
                         if cosine > nearest[place].cosine:
                             nearest[place].word, nearest[place].cosine = source, cosine
                         if cosine > nearest[source].cosine:
                             nearest[source].word, nearest[source].cosine = place, cosine
-                        if (
-                            max(ours.credit, theirs.credit) < MATCH_CREDIT
-                            and cosine > nearest[place].rival_cosine
-                        ):
-                            nearest[place].rival, nearest[place].rival_cosine = source, cosine
+                distance = 1 - max(word.credit, nearest[place].cosine)
+                lateness = (place + 1 - claim.start) / (claim.end - claim.start)
+                miss = distance * min(word.weight, 1.0)
+                total.weight += word.weight
+                total.distance += word.weight * distance
+                total.novelty += word.weight * lateness * distance**3
+                total.farthest = max(total.farthest, miss)
+                total.late_miss = max(total.late_miss, miss * lateness * (word.negation < 0))
+                total.key_miss = max(total.key_miss, distance * min(lengths[word.term, 1] / LONG_VECTOR, 1.0))
+                if word.flags & f.ADJECTIVE:
+                    total.adjective = max(total.adjective, distance)
+        for number in range(sides[2 * pair], sides[2 * pair + 1]):
+            sentence = sentences[number]
+            has_text |= sentence.end > sentence.start
+            for place in range(sentence.start, sentence.end if sentence.passage_size else sentence.start):
+                total.t_weight += words[place].weight
+                total.t_distance += words[place].weight * (
+                    1 - max(words[place].credit, nearest[place].cosine)
+                )
+        if not total.weight:  # A hypothesis without words is like a text without any, and unlike all others.
+            total.similarity = not has_text
+            total.weight = total.distance = has_text
+            total.novelty = total.farthest = total.late_miss = total.key_miss = has_text
+
+
+@njit(cache=True, nogil=True)
+def _compare_sums(
+    sides: Ints,
+    sentences: Records,
+    tokens: Ints,
+    terms: Records,
+    vectors: Ints,
+    lengths: Floats,
+    sums: Floats,
+    totals: Records,
+) -> None:
+    """The cosine of the summed vectors of H's tokens and of its passages'. `sums` is scratch space."""
+    for pair in range(len(totals)):
+        for axis in range(DIMENSIONS):
+            sums[0, axis] = sums[1, axis] = 0.0
+        for number in range(sides[2 * pair + 1], sides[2 * pair + 2]):
+            for part in range(-1, sentences[number].passage_size):
+                side, source = (1, number) if part < 0 else (0, sentences[number].passage[part])
+                for token in range(sentences[source].first_token, sentences[source + 1].first_token):
+                    term = tokens[token]
+                    if not terms[term].flags & f.PUNCTUATION:
+                        scale = np.float32(lengths[term, 1] / lengths[term, 0])
+                        for axis in range(DIMENSIONS):
+                            sums[side, axis] += scale * np.float32(vectors[term, axis])
         product = t_square = h_square = 0.0
         for axis in range(DIMENSIONS):
             t, h = np.float64(sums[0, axis]), np.float64(sums[1, axis])
             product, t_square, h_square = product + t * h, t_square + t * t, h_square + h * h
-        if t_square * h_square:
-            total.similarity = min(max(product / np.sqrt(t_square * h_square), 0.0), 1.0)
-        has_text = False
-        for number in range(sides[2 * pair], sides[2 * pair + 2]):
-            sentence = sentences[number]
-            for place in range(sentence.start, sentence.end):
-                word = words[place]
-                distance = 1 - max(word.credit, nearest[place].cosine)
-                if number >= sides[2 * pair + 1]:
-                    total.weight += word.weight
-                    total.distance += word.weight * distance
-                    total.novelty += word.weight * distance**2
-                    total.farthest = max(total.farthest, distance * min(word.weight, 1.0))
-                    total.rival = max(total.rival, nearest[place].rival_cosine)
-                elif sentence.passage_size:
-                    total.t_weight += word.weight
-                    total.t_distance += word.weight * distance
-                has_text = True
-        if not total.weight:  # A hypothesis without words is like a text without any, and unlike all others.
-            total.similarity = not has_text
-            total.weight = total.distance = total.novelty = total.farthest = has_text
+        if product > 0:
+            totals[pair].similarity = min(product / np.sqrt(t_square * h_square), 1.0)

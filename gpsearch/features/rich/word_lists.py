@@ -12,7 +12,7 @@ NEGATIONS = word_set(
 HEDGES = word_set(
     """
     may might could would should if whether unless possibly perhaps maybe probably likely unlikely possible
-    allegedly alleged reportedly supposedly rumoured rumored suspected accused
+    allegedly alleged reportedly supposedly rumoured rumored suspect suspects suspected accused
     plan plans planned planning expected expects hope hopes hoped hoping want wants wanted
     try tries tried trying attempt attempts attempted aims propose proposes proposed intend intends intended
     seek seeks seeking considering considers believed believes doubt doubts predicts predicted
@@ -46,9 +46,9 @@ PRONOUNS = word_set("i we you he she it they there")
 OPPOSITE_PARTICLES = tuple(
     (word_set(first), word_set(second))
     for first, second in (
+        ("into inside indoors", "out outside outdoors"),
         ("up", "down"),
         ("in", "out"),
-        ("into inside indoors", "out outside outdoors"),
         ("on onto", "off"),
         ("over above", "under below beneath"),
         ("before", "after"),
@@ -57,14 +57,13 @@ OPPOSITE_PARTICLES = tuple(
         ("toward towards", "away"),
         ("more most", "less least fewer fewest"),
         ("many", "few"),
+        ("he", "she"),
     )
 )
 PERSONAL = word_set("i me my mine myself we our ours you your yours yourself")
 UNIVERSALS = word_set("all every everyone everybody everything always entire entirely completely")
 EXCLUSIVES = word_set("only solely exclusively alone sole")
-MALE = word_set("he him his himself")
-FEMALE = word_set("she her hers herself")
-CAUSAL = word_set("because so to for")
+MAJORITIES = UNIVERSALS | word_set("most mostly usually majority")
 
 LIGHT_WORDS = word_set(
     """
@@ -75,6 +74,10 @@ LIGHT_WORDS = word_set(
     """
 )
 """A hypothesis uses these to state what a text leaves implicit: "is located in", "is wearing"."""
+
+RISES = word_set("rise grow growth increase climb soar surge gain expand raise boost improve double")
+FALLS = word_set("fall shrink decrease decline drop plunge plummet slump dip reduce lower cut worsen halve")
+"""Base forms. Each rise is the opposite of each fall, which WordNet says of only a few."""
 
 SYMMETRIC_WORDS = word_set(
     """

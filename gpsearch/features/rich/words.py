@@ -4,28 +4,26 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from gpsearch.features.batch import Batch
 from gpsearch.features.ragged import Flags, Floats, Ints
 from gpsearch.features.rich import flags as f
 from gpsearch.features.rich import word_lists as lists
-from gpsearch.features.rich.terms import Records, phrases_of, terms_of
+from gpsearch.features.rich.context import read_context
+from gpsearch.features.rich.terms import NOWHERE, Records, phrases_of, terms_of
 
-NOWHERE = -1
-SENTENCE_WORDS = 64
-"""A longer sentence is cut into pieces of this many words, which keeps time linear."""
+SENTENCE_WORDS, SENTENCE_TOKENS = 64, 256
+"""A longer sentence is cut into pieces of this size, which keeps time linear."""
 PASSAGE_SENTENCES = 4
 TYPICAL_IDF = 9
-NEGATION_REACH, HEDGE_REACH = 6, 4
-"""In content words."""
-PREPOSITION_REACH = 4
-"""In tokens, as in "in the big old house"."""
 NUMBER_WEIGHT, NAME_WEIGHT, LIGHT_WEIGHT, ADVERB_WEIGHT = 2.0, 1.5, 0.3, 0.5
 _HASH_FACTOR = 1_000_003
 
 WORD = np.dtype(
     [
         ("flags", "i8"),
+        ("marks", "i8"),  # Those of the tokens near it.
         ("base", "i8"),  # Fields with the names of a `TERM`'s are its term's.
         ("value", "f8"),  # Of a number, times the size of its unit.
         ("dimension", "i8"),  # Of a number's unit.
@@ -38,7 +36,7 @@ WORD = np.dtype(
         ("phrase", "i4"),
         ("sentence", "i4"),
         ("clause", "i4"),  # Goes up at each clause opener.
-        ("segment", "i4"),  # Goes up there too, and at each comma and sentence.
+        ("segment", "i4"),  # Goes up there too, and at each comma.
         ("negation", "i4"),  # The token that negates the word, or `NOWHERE`; likewise the next.
         ("hedge", "i4"),
         ("unit", "i4"),  # The word that a number counts, or `NOWHERE`.
@@ -70,6 +68,7 @@ class Reading(NamedTuple):
     sides: Ints
     """The sentences of row `i` of `Batch.tokens` are those from `sides[i]` up to `sides[i + 1]`."""
     sentences: Records
+    """Each a `SENTENCE`, and one more that starts where the tokens end."""
     words: Records
 
 
@@ -84,7 +83,8 @@ def read(batch: Batch) -> Reading:
     count = _list_words(
         offsets, tokens, batch.sentence_starts, phrases, terms, batch.types.idf, sides, sentences, words
     )
-    _read_context(tokens, terms, sides[-1], sentences, words)
+    sentences = sentences[: sides[-1] + 1]
+    read_context(tokens, terms, sentences, words)
     return Reading(sides, sentences, words[:count])
 
 
@@ -103,33 +103,27 @@ def _list_words(
     """Fills the last three with what does not depend on a word's neighbours. Returns the count of words."""
     count, number = 0, -1
     for side in range(len(offsets) - 1):
-        has_claim, bound = False, lists.EXACT
+        has_claim, bound, previous = False, lists.EXACT, 0
         for token in range(offsets[side | 1], offsets[(side | 1) + 1]):
             has_claim |= terms[tokens[token]].flags & f.CONTENT != 0
         for token in range(offsets[side], offsets[side + 1]):
             term = terms[tokens[token]]
             flags = term.flags
             is_word = flags & f.CONTENT != 0 if has_claim else flags & f.PUNCTUATION == 0
-            ahead = token + 1 + (term.bound < 0)
-            is_bound = (
-                term.bound != 0 and ahead < offsets[side + 1] and terms[tokens[ahead]].flags & f.QUANTITY != 0
-            )
-            if is_bound and (term.bound > 0 or lists.OF <= terms[tokens[token + 1]].preposition <= lists.TO):
+            if term.bound and _is_bound(tokens, terms, token, offsets[side + 1]):
                 bound, is_word = abs(term.bound), False
-                if (
-                    bound > lists.ABOUT
-                    and token > offsets[side]
-                    and terms[tokens[token - 1]].flags & f.NEGATION
-                ):
+                if bound > lists.ABOUT and previous & f.NEGATION:
                     bound = lists.MORE_THAN + lists.AT_MOST - bound  # "No more than" is "at most".
+            previous = flags
             opens = starts[token] or token == offsets[side]
-            if opens or (is_word and count - sentences[number].start == SENTENCE_WORDS):
+            is_full = is_word and count - sentences[number].start == SENTENCE_WORDS
+            if opens or is_full or token - sentences[number].first_token == SENTENCE_TOKENS:
                 number += 1
                 sentences[number].start = sentences[number].end = count
                 sentences[number].first_token = token
             sentence = sentences[number]
             sentence.marks |= 0 if bound else term.marks
-            if not flags & f.PUNCTUATION:
+            if flags & f.QUESTION_MARK or not flags & f.PUNCTUATION:
                 sentence.hash = sentence.hash * _HASH_FACTOR + term.written
             if not is_word:
                 continue
@@ -141,7 +135,7 @@ def _list_words(
             elif flags & f.NOUN:
                 flags |= f.COMMON_NOUN
             word = words[count]
-            word.flags, word.base, word.value = flags, term.base, term.value if flags & f.QUANTITY else np.nan
+            word.flags, word.base, word.value = flags, term.base, np.nan if term.dimension else term.value
             word.acronym, word.initial, word.bound = term.acronym, term.initial, bound
             bound = lists.EXACT
             word.token, word.term, word.phrase, word.sentence = token, tokens[token], phrases[token], number
@@ -155,85 +149,11 @@ def _list_words(
     return count
 
 
-@njit(cache=True, nogil=True)
-def _read_context(tokens: Ints, terms: Records, count: int, sentences: Records, words: Records) -> None:
-    """Reads each sentence from left to right, and notes on each word the scopes that are open."""
-    clause = segment = 0
-    for number in range(count):
-        place, end = sentences[number].start, sentences[number + 1].first_token
-        negation = hedge = NOWHERE
-        negation_left = hedge_left = preposition = preposition_left = previous = 0
-        after_be = is_local = is_relative = False
-        segment += 1
-        for token in range(sentences[number].first_token, end):
-            term = terms[tokens[token]]
-            flags = term.flags
-            following = terms[tokens[token + 1]].flags if token + 1 < end else f.PUNCTUATION
-            has_negated = negation_left < NEGATION_REACH
-            starts_clause = flags & f.CLAUSE_OPENER and not flags & (f.CONJUNCTION | f.RELATIVE)
-            if flags & f.CONJUNCTION:
-                starts_clause = following & (f.PRONOUN | f.AUXILIARY | f.DETERMINER | f.CAPITALISED)
-            # "Without a hat" and "who is not tall" end where the sentence's own verb comes.
-            ends_local = is_local and has_negated and flags & (f.AUXILIARY | f.VERB)
-            if flags & f.BREAK or ends_local or (has_negated and (starts_clause or flags & f.RELATIVE)):
-                negation_left = 0
-            if flags & f.BREAK or (starts_clause and hedge_left < HEDGE_REACH):
-                hedge_left = 0
-            if place < sentences[number].end and words[place].token == token:
-                word = words[place]
-                word.clause, word.segment = clause, segment
-                word.negation = negation if negation_left > 0 else NOWHERE
-                word.hedge = hedge if hedge_left > 0 else NOWHERE
-                word.preposition = preposition if preposition_left > 0 else lists.NO_PREPOSITION
-                word.flags |= (
-                    (f.AFTER_WORD if previous & f.CONTENT else 0)
-                    | (f.AFTER_PUNCTUATION if previous & f.PUNCTUATION else 0)
-                    | (f.AFTER_BE if after_be else 0)
-                    | (f.OWNER if following & f.POSSESSIVE else 0)
-                    | (f.NEGATION_HEAD if negation_left == NEGATION_REACH else 0)
-                    | (f.HEDGE_HEAD if hedge_left == HEDGE_REACH else 0)
-                )
-                follows_subject = previous & (f.NOUN | f.PROPER | f.PRONOUN | f.AUXILIARY | f.ADVERB)
-                if word.flags & f.VERB or after_be or (word.flags & f.CAN_BE_VERB and follows_subject):
-                    word.flags |= 0 if word.flags & (f.NAME | f.QUANTITY) else f.PREDICATE
-                for ahead in range(token + 1, token + 3):
-                    if ahead < end and terms[tokens[ahead]].preposition == lists.BY and flags & f.PARTICIPLE:
-                        word.flags |= f.HAS_AGENT if after_be or ahead == token + 1 else 0
-                if word.flags & f.HAS_AGENT or (
-                    flags & f.PARTICIPLE and after_be and not previous & f.DETERMINER
-                ):
-                    word.flags |= f.PASSIVE
-                if flags & f.QUANTITY and not flags & f.DATE and place + 1 < sentences[number].end:
-                    is_unit = words[place + 1].token == token + 1 and not following & f.QUANTITY
-                    word.unit = place + 1 if is_unit else NOWHERE
-                    if is_unit and terms[tokens[token + 1]].dimension:
-                        word.dimension = terms[tokens[token + 1]].dimension
-                        word.value *= terms[tokens[token + 1]].value
-                if not flags & f.ADVERB:
-                    negation_left, hedge_left = negation_left - 1, hedge_left - 1
-                    after_be &= flags & f.ADJECTIVE != 0
-                place += 1
-            preposition_left -= 1
-            if term.preposition:
-                preposition, preposition_left, after_be = term.preposition, PREPOSITION_REACH, False
-            elif flags & (f.VERB | f.BREAK | f.BE):
-                preposition_left = 0
-            bounds_number = (
-                place < sentences[number].end
-                and words[place].bound > lists.ABOUT
-                and words[place].token <= token + 3
-            )
-            if flags & f.NEGATION and not (following & f.ONLY or flags & f.PROPER or bounds_number):
-                negation, negation_left = token, NEGATION_REACH
-                is_local = is_relative or term.preposition != 0 or previous & f.PREPOSITION != 0
-            if flags & f.HEDGE and not flags & f.PROPER:
-                hedge, hedge_left = token, HEDGE_REACH
-            after_be |= flags & f.BE != 0
-            is_relative = (
-                flags & f.RELATIVE != 0
-                and previous & f.NOUN != 0
-                or (is_relative and flags & f.AUXILIARY != 0)
-            )
-            clause += flags & f.CLAUSE_OPENER != 0
-            segment += flags & (f.CLAUSE_OPENER | f.BREAK) != 0
-            previous = flags
+@register_jitable
+def _is_bound(tokens: Ints, terms: Records, token: int, end: int) -> bool:
+    """Whether a word such as "over" or "more" says here how far the next number holds."""
+    is_linked = terms[tokens[token]].bound < 0
+    number = terms[tokens[min(token + 1 + is_linked, end - 1)]]
+    if np.isnan(number.value) or number.dimension or number.flags & f.ORDINAL:
+        return False
+    return not is_linked or lists.OF <= terms[tokens[token + 1]].preposition <= lists.TO
