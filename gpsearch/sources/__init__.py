@@ -48,18 +48,19 @@ def from_columns(
 
 
 def _is_one_plain_pair(rows: Any) -> bool:
-    """Whether the rows are one tuple of two strings, neither of them empty or a printed list."""
+    """Whether the rows are one tuple of two strings, neither of them empty, padded or a printed list."""
     if not (isinstance(rows, list) and len(rows) == 1 and isinstance(rows[0], tuple) and len(rows[0]) == 2):
         return False
-    return all(isinstance(side, str) and side[:1] not in ("", "[") for side in rows[0])
+    return all(
+        isinstance(side, str) and side[:1] not in ("", "[") and side == side.strip() for side in rows[0]
+    )
 
 
 def _data_of_sheet(sheet: Sheet, options: ReadOptions) -> Pairs | Table:
     roles = find_roles(sheet.names, options, sheet.source)
     found = [column for column in (roles.text, roles.hypothesis) if column is not None]
     is_sure = len(found) == 2 and sheet.names[found[1]].casefold() == "hypothesis"
-    if is_sure or not all(
-        holds_numbers(sheet, it) for it in found
-    ):  # Features may be called "t" and "h" too.
+    # Features may be called "t" and "h" too.
+    if is_sure or not all(holds_numbers(sheet, it) for it in found):
         return pairs_of_sheet(sheet, roles, options)
     return table_of_sheet(sheet, options)

@@ -19,6 +19,7 @@ DELIMITERS = "\t,;|"
 _INNER_BREAK = re.compile(r"[\r\n](?!\n?\Z)")
 _TALLEST_HEADER = 10
 _FEWEST_WORDS_OF_A_SENTENCE = 3
+_SENTENCE_ENDS = (".", "!", "?")
 HEADER_WITHIN_LINES = 50
 LONGEST_CELL = 10_000_000
 MOST_LACKING_CELLS = 200
@@ -89,7 +90,7 @@ def _find_header(lines: Sequence[str], source: str, options: ReadOptions) -> Hea
         width = max(usual_width[delimiter], len(header.names) * (delimiter == header.delimiter))
         return Header(0, 0, delimiter, [f"column_{number + 1}" for number in range(width)])
     rows = [it.names for it in candidates if it.delimiter == header.delimiter and it.line >= header.end]
-    if not names_a_role(header.names, options) and (cell := _cell_of_data(header.names, rows)):
+    if not names_a_role(header.names, options) and (cell := _cell_of_data(header.names, rows, options)):
         raise InputError(
             f"{source} seems to have no header: line {header.line + 1} holds {shown(cell)}. Add a line that"
             " names the columns, or use `no_header` and give the columns by number, as in `text_column=1`"
@@ -110,18 +111,20 @@ def _usual_width(rows: list[list[str]]) -> int:
     return widths.most_common(1)[0][0] if widths else 0
 
 
-def _cell_of_data(names: list[str], rows: list[list[str]]) -> str | None:
+def _cell_of_data(names: list[str], rows: list[list[str]], options: ReadOptions) -> str | None:
     """A name that is like the cells below it, and so shows the supposed header to be a row of data."""
     rows = [row for row in rows if len(row) == len(names) and row != names]
     columns = {name: [row[at] for row in rows] for at, name in enumerate(names) if name}
     is_numbered = list(columns) == list(map(str, range(len(columns))))  # As pandas names an array's columns.
     numbers = list(filter(is_number, columns))
-    if numbers and len(numbers) == len(columns) and not is_numbered:
+    is_by_position = any(map(str.isdecimal, options.columns().values()))
+    if numbers and not is_numbered and (is_by_position or len(numbers) == len(columns)):
         return numbers[0]
     for name, cells in columns.items():
         words, usual_words = len(name.split()), median([len(cell.split()) for cell in cells] or [0])
+        are_punctuated = all(cell.endswith(_SENTENCE_ENDS) for cell in cells)
         is_sentence = min(words, usual_words) >= _FEWEST_WORDS_OF_A_SENTENCE and (
-            name.endswith((".", "!", "?")) or 2 * words >= usual_words
+            name.endswith(_SENTENCE_ENDS) or (2 * words >= usual_words and not are_punctuated)
         )
         if is_sentence or (name in cells and name not in numbers):
             return name

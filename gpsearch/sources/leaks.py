@@ -32,14 +32,15 @@ _HASHED_CELLS = 1 << 16
 
 def set_aside_leaks(table: Table, trusted: Collection[str] = ()) -> Table:
     """The table, with its row numbers and second label columns as features only for those who name them."""
-    suspects = [name for name in table.names if name not in trusted]
+    suspects = set(table.names).difference(trusted)
     if not suspects or not (has_label := table.labels != NO_LABEL).any():
         return table
     codes = {label: code for code, label in enumerate(dict.fromkeys(table.labels[has_label]))}
     classes = np.fromiter(map(codes.__getitem__, table.labels[has_label]), np.intp)
     aside = {}
-    for name in suspects:
-        column = table.column(name)
+    for name, column in zip(table.names, table.values.T, strict=True):
+        if name not in suspects:
+            continue
         if _numbers_rows(name, column):
             finding = "numbers the rows"
         elif _repeats_label(name, column, has_label, classes):
@@ -118,6 +119,8 @@ def _rows_tell_columns(counts: NDArray[np.intp]) -> bool:
 def _rows_of_few_digits(values: _Floats) -> NDArray[np.intp]:
     rows, digits = np.arange(len(values)), np.zeros(len(values))
     for column in values.T:
+        if not len(rows):
+            break
         cells = np.abs(column[rows]).clip(max=10.0**_IDENTIFYING_DIGITS)
         decimals = sum(cells != cells.round(places) for places in range(_IDENTIFYING_DIGITS))
         digits += np.log10(1 + cells) + decimals

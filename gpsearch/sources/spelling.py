@@ -81,9 +81,10 @@ def read_labels(column: LabelColumn, options: ReadOptions) -> list[str]:
 
 
 def standard_labels(classes: Sequence[str]) -> list[str]:
-    """Where one class spells entailment, the classes as `gpsearch.labels` has them; otherwise unchanged."""
-    labels = [_MEANINGS.get(_key(name)) or name for name in classes]
-    return labels if _spells_entailment(classes) and len(set(labels)) == len(labels) else list(classes)
+    """Where the classes spell entailment labels, those of `gpsearch.labels`; otherwise the classes."""
+    labels = [_MEANINGS.get(_key(name), NO_LABEL) for name in classes]
+    are_distinct_labels = all(labels) and len(set(labels)) == len(labels)
+    return labels if are_distinct_labels and _spells_entailment(classes) else list(classes)
 
 
 def _key(spelling: str) -> str:

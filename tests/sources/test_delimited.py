@@ -186,7 +186,7 @@ def test_a_second_header_in_another_order_is_refused():
     [
         "An owl hoots.\tIt calls.\tyes\nIt snows, hard, all day.\tIt is warm.\tno\n",
         "the owl hoots,it calls,yes\nit snows all day,it is warm,no\n",
-        "0.5,0.25,benign\n0.75,1,benign\n",
+        "0.5,0.25,benign\n0.75,1,malignant\n",
     ],
 )
 def test_a_first_row_of_data_is_never_taken_for_a_header(content):
@@ -194,6 +194,11 @@ def test_a_first_row_of_data_is_never_taken_for_a_header(content):
         read(content, text_column=1, hypothesis_column=2)
     names, *rows = read(content, no_header=True)
     assert (names, len(rows)) == (["column_1", "column_2", "column_3"], 2)
+
+
+def test_long_names_above_sentences_are_a_header():
+    rows = [["The source passage", "The model output"], ["An owl hunts mice.", "A bird hunts."]]
+    assert read(saved(rows), text_column=1, hypothesis_column=2) == rows
 
 
 def test_a_header_is_never_taken_for_a_row_of_data():

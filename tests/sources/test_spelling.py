@@ -2,7 +2,7 @@ import pytest
 
 from gpsearch.errors import InputError
 from gpsearch.pairs.options import ReadOptions
-from gpsearch.sources.spelling import LabelColumn, read_labels
+from gpsearch.sources.spelling import LabelColumn, read_labels, standard_labels
 
 E, N, C, U = "entailment", "not_entailment", "contradiction", "unknown"
 
@@ -100,6 +100,12 @@ def test_data_is_read_with_the_classes_of_the_rule_to_be_scored(classes):
 def test_misspellings_are_no_classes_and_are_all_listed(written, message):
     with pytest.raises(InputError, match=message):
         read(written, is_of_pairs=False)
+
+
+def test_an_estimators_classes_are_renamed_only_if_all_spell_entailment_labels():
+    assert standard_labels(["REFUTES", "SUPPORTS"]) == [C, E]
+    assert standard_labels(["partly", "supported"]) == ["partly", "supported"]
+    assert standard_labels(["no", "yes"]) == ["no", "yes"]
 
 
 def test_labels_need_a_meaning_only_where_they_are_used():
