@@ -43,7 +43,7 @@ def best_cut(scores: NDArray[Any], counts: Counts, quality: Callable[[Counts], N
     order = defined[np.argsort(scores[defined])[::-1]]
     edges = np.concatenate(([np.inf], scores[order], [-np.inf]))
     cuts = np.flatnonzero(edges[:-1] > edges[1:])
-    sums = np.zeros((len(order) + 1, counts.shape[1]), counts.dtype)
+    sums = np.zeros((len(order) + 1, counts.shape[1]), np.result_type(counts, np.int64))
     np.cumsum(counts[order], axis=0, out=sums[1:])
     with np.errstate(divide="ignore", invalid="ignore"):
         qualities = np.fmax(quality(sums[cuts]), -np.inf)
