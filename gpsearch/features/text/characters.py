@@ -30,7 +30,7 @@ _UNDECOMPOSED = str.maketrans("øØłŁđĐðı", "oOlLdDdi") | str.maketrans(
 def plain_characters(text: str) -> str:
     """NFKC with ASCII quotes, dashes and line ends, without emoji, footnote marks or what is invisible."""
     if text.isascii():
-        return text.replace("\r\n", "\n").translate(_PLAIN_MARKS)
+        return text if text.isprintable() else text.replace("\r\n", "\n").translate(_PLAIN_MARKS)
     if _MOJIBAKE.search(text):
         from ftfy import fix_encoding
 

@@ -19,6 +19,8 @@ WRAP_WIDTHS = range(30, 133)
 
 def join_lines(text: str) -> str:
     """List markers go. A line break that ends a sentence leaves a full stop, and any other a space."""
+    if "\n" not in text and not _MARKER.match(text := text.strip()) and text[:1] != "|":
+        return text
     blocks: list[list[str]] = [[]]
     for line in map(str.strip, text.split("\n")):
         if not any(map(str.isalnum, line)):
