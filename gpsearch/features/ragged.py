@@ -5,8 +5,9 @@ from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from gpsearch.jit import kernel
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
@@ -54,7 +55,7 @@ def gathered(rows: Ragged, links: Ragged) -> Ragged:
     return Ragged(offsets, values)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _gather(offsets: Ints, rows: Ints, link_offsets: Ints, links: Ints, ends: Ints, values: Ints) -> None:
     """With no room in `values`, it only fills `ends`."""
     filled = 0
@@ -67,10 +68,10 @@ def _gather(offsets: Ints, rows: Ints, link_offsets: Ints, links: Ints, ends: In
         ends[owner + 1] = filled
 
 
-def filled_rows(kernel: Callable[..., int], row_count: int, usual_length: int, *arguments: Any) -> Ragged:
-    """The rows that `kernel(*arguments, offsets, values)` writes. It returns their total length or `FULL`."""
+def filled_rows(fill: Callable[..., int], row_count: int, usual_length: int, *arguments: Any) -> Ragged:
+    """The rows that `fill(*arguments, offsets, values)` writes. It returns their total length or `FULL`."""
     offsets, room = np.zeros(row_count + 1, np.int64), usual_length * (row_count + 1)
-    while (size := kernel(*arguments, offsets, values := np.empty(room, np.int32))) == FULL:
+    while (size := fill(*arguments, offsets, values := np.empty(room, np.int32))) == FULL:
         room *= 4
     return Ragged(offsets, values[:size])
 
@@ -105,7 +106,7 @@ def renumbered(numbers: Ints, limit: int) -> tuple[Ints, Ints]:
     return ranks, distinct[: _rank(numbers, table, ranks, distinct)]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _rank(numbers: Ints, table: Ints, ranks: Ints, distinct: Ints) -> int:
     """`table` is a hash table with open addressing, of ranks counted from 1."""
     known, mask = 0, len(table) - 1

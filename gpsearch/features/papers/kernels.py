@@ -6,11 +6,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from gpsearch.features.batch import ANY_POS
 from gpsearch.features.ragged import FULL, Flags, Floats, Ints, Ragged
 from gpsearch.features.wordnet.database import POS_COUNT
+from gpsearch.jit import inner, kernel
 
 NO_MATCH = -1
 LEMMA, SYNONYM = 0, 1
@@ -35,7 +35,7 @@ def distinct_words(tokens: Ragged, keys: Ints, key_limit: int, wanted: Flags) ->
     return Ragged(offsets, words[: _keep_first(*tokens, keys, wanted, last_rows, offsets, words)])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _keep_first(
     offsets: Ints, types: Ints, keys: Ints, wanted: Flags, last_rows: Ints, ends: Ints, words: Ints
 ) -> int:
@@ -51,7 +51,7 @@ def _keep_first(
     return found
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def list_nodes(
     entry_offsets: Ints,
     entries: Ints,
@@ -107,7 +107,7 @@ def best_matches(words: Ragged, graph: Graph, ranks: Ints) -> tuple[Ints, Ints]:
     return matches[0], matches[1]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _match(
     offsets: Ints,
     types: Ints,
@@ -150,13 +150,13 @@ def _match(
                     best, partners[word], found[word] = ranks[side[node, 2]], side[node, 1], side[node, 2]
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inner
 def _links(offsets: Ints, row: int) -> range:
     """Unsigned, to skip the test for negative indices."""
     return range(np.uint64(offsets[row]), np.uint64(offsets[row + 1]))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def list_synsets(
     entry_offsets: Ints,
     entries: Ints,
@@ -202,7 +202,7 @@ def list_synsets(
     return size
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def inner_products(
     offsets: Ints,
     types: Ints,
@@ -241,7 +241,7 @@ def inner_products(
         products[1, pair, 0], products[1, pair, 1] = first, second
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inner
 def _add_words(
     words: Ints, offsets: Ints, axes: Ints, shares: Floats, weights: Floats, vectors: Floats, column: int
 ) -> None:

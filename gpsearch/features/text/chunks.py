@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from gpsearch.features.ragged import FULL, Ints, Ragged
+from gpsearch.jit import inner, kernel
 
 Bytes = NDArray[np.uint8]
 _SPACE = ord(" ")
@@ -30,7 +30,7 @@ def number_chunks(texts: Sequence[str]) -> tuple[list[str], Ragged]:
     return chunks, Ragged(offsets, ids[: offsets[-1]])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _number(data: Bytes, bounds: Ints, table: Ints, offsets: Ints, ids: Ints, distinct: Bytes) -> int:
     """Fills `offsets`, `ids` and `distinct` (each new chunk, then a space), and returns the bytes used there.
 
@@ -63,7 +63,7 @@ def _number(data: Bytes, bounds: Ints, table: Ints, offsets: Ints, ids: Ints, di
     return used
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inner
 def _ends_at(data: Bytes, start: int, end: int, distinct: Bytes, copy_end: int) -> bool:
     """Whether the chunk that ends there in `distinct` is `data[start:end]`."""
     copy_start = copy_end - (end - start)

@@ -6,13 +6,13 @@ from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from gpsearch.features.ragged import Flags, Ints, Ragged, from_lists, gathered
 from gpsearch.features.text.chunks import number_chunks
 from gpsearch.features.text.sentences import sentence_starts
 from gpsearch.features.text.tokens import QUANTITY_LINKS, is_quantity_part, merge_quantities, split_chunk
 from gpsearch.features.text.words import Token
+from gpsearch.jit import kernel
 
 _MERGED_AWAY = -1
 _OTHER, _PART, _LINK = range(3)
@@ -72,7 +72,7 @@ def _quantity_role(token: Token) -> int:
     return _PART if is_quantity_part(token) else _LINK if token.norm in QUANTITY_LINKS else _OTHER
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find_runs(ids: Ints, roles: Ints, starts: Flags, bounds: Ints) -> int:
     """Lists the start and end of each run of several quantity parts, with at most one link between two."""
     found = start = 0

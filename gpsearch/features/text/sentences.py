@@ -8,11 +8,11 @@ from functools import lru_cache
 from itertools import chain
 
 import numpy as np
-from numba import njit
 
 from gpsearch.features.ragged import Flags, Ints, Ragged
 from gpsearch.features.text.tokens import LEADING_ABBREVIATIONS, split_chunk
 from gpsearch.features.text.words import CACHED_WORDS, PUNCTUATION, Token, word_set
+from gpsearch.jit import kernel
 
 _NEVER, _POSSIBLY, _PROBABLY, _SURELY = range(4)
 """How surely a token ends a sentence."""
@@ -46,6 +46,7 @@ def ends_sentence(chunk: str) -> bool:
     return False
 
 
+@lru_cache(maxsize=CACHED_WORDS)
 def role(token: Token) -> tuple[int, int]:
     """How surely the token ends a sentence, and how sure an end must be for it to start the next."""
     surface, norm, kind = token
@@ -55,7 +56,7 @@ def role(token: Token) -> tuple[int, int]:
     return ending, _POSSIBLY if surface in _OPENERS else _SURELY if surface[0].islower() else _PROBABLY
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _mark_starts(offsets: Ints, forms: Ints, roles: Ints, starts: Flags) -> None:
     for text in range(len(offsets) - 1):
         ended, has_word = _NEVER, False
