@@ -1,4 +1,4 @@
-"""How Numba compiles the kernels. They allocate nothing: callers pass in the outputs and the scratch space."""
+"""How Numba compiles the kernels. They allocate nothing: callers pass outputs and scratch space."""
 
 import hashlib
 from collections.abc import Callable
@@ -25,7 +25,7 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compiles a function into the kernels that call it, once for each combination of argument types."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 @cache

@@ -117,17 +117,20 @@ def make_batch(texts: Sequence[str], hypotheses: Sequence[str], settings: Featur
 
 
 def _describe(forms: list[Token], tags: list[str], settings: FeatureSettings) -> Types:
-    norms, content = [form.norm for form in forms], list(map(is_content, forms))
+    norms, content = numbering(), list(map(is_content, forms))
+    norm_ids = [norms[form.norm] for form in forms]
     pos = [
         _POS_OF_TAG.get(name[:2], CLOSED_CLASS) if is_wanted else CLOSED_CLASS
         for name, is_wanted in zip(tags, content, strict=True)
     ]
     facts = list(map(word_facts(settings.wordnet, settings.frequencies), norms))
-    probabilities, idfs, entries = zip(*facts, strict=True) if facts else ((), (), ())
+    probabilities, idfs, entries = (
+        zip(*map(facts.__getitem__, norm_ids), strict=True) if facts else ((), (), ())
+    )
     return Types(
         forms=forms,
         tags=tags,
-        norm_ids=np.fromiter(map(numbering().__getitem__, norms), np.int32, len(norms)),
+        norm_ids=np.array(norm_ids, np.int32),
         is_content=np.array(content, bool),
         pos=np.array(pos, np.int32),
         probability=np.array(probabilities, float),

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 WORD, PUNCTUATION, NUMBER, ORDINAL, DATE, TIME = range(6)
-CACHED_WORDS = 1 << 17
-"""The bound of each per-word cache."""
+CACHED_WORDS = 1 << 14
+"""The bound of each per-word cache: enough for nine words in ten, and soon full in a long-running service."""
 
 
 class Token(NamedTuple):
