@@ -72,6 +72,14 @@ RICH_FEATURES = {
     "hedged": FeatureInfo("1 if H states what T only hedges (may, plans to, if) or asks", AGAINST),
     "wrong_number": FeatureInfo("1 if T gives another number, unit or date for the same thing", AGAINST),
     "wrong_roles": FeatureInfo("1 if two things have exchanged roles, allowing for passives", AGAINST),
+    "conflict": FeatureInfo(
+        "1 if T contradicts a word of H: by a negation, an opposite, a number or a role", AGAINST
+    ),
+    "split_phrase": FeatureInfo("1 if a noun and the word that describes it in H stand apart in T", AGAINST),
+    "new_preposition": FeatureInfo(
+        "1 if H has a preposition that its passage lacks, other than of, by and than", AGAINST
+    ),
+    "generalised": FeatureInfo("1 if H has a more general word for one of T's, as dog for poodle", NEITHER),
     "personal": FeatureInfo("1 if H speaks of I, we or you, and its passage does not", AGAINST),
     "absolute": FeatureInfo("1 if H says all, most, always or only, and its passage does not", AGAINST),
     "clause_gap": FeatureInfo(
@@ -92,6 +100,9 @@ RICH_FEATURES = {
     ),
     "late_miss": FeatureInfo(
         "As `farthest`, times how late the word comes in its sentence; negated words aside", AGAINST
+    ),
+    "last_miss": FeatureInfo(
+        "Distance of the word that ends a sentence of H; light words count for less", AGAINST
     ),
     "key_miss": FeatureInfo(
         "Greatest distance of a word of H, times how much the word says (its vector's length)", AGAINST

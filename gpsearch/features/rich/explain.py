@@ -56,7 +56,7 @@ def aligned_words(
     A word without a partner shows the word whose vector is `near` its own, if any is, and their cosine.
     """
     pair = _Pair(text, hypothesis, settings)
-    nearest = add_up_vectors(pair.batch, pair.reading)[1]
+    nearest = add_up_vectors(pair.batch, pair.reading, pair.clashes)[1]
     matches = []
     for place in pair.h_words:
         word = pair.words[place]
@@ -71,7 +71,6 @@ def aligned_words(
 def findings(text: str, hypothesis: str, settings: FeatureSettings = DEFAULT_SETTINGS) -> Findings:
     """The support for each sentence of the hypothesis, and each clash that a feature counts."""
     pair = _Pair(text, hypothesis, settings)
-    table = c.find_clashes(pair.batch, pair.reading)
     supports, clashes = [], []
     for number in range(*pair.reading.sides[1:]):
         claim = pair.sentences[number]
@@ -82,7 +81,7 @@ def findings(text: str, hypothesis: str, settings: FeatureSettings = DEFAULT_SET
             supports.append(
                 SentenceSupport(pair.sentence(number), support, tuple(map(pair.sentence, passage)))
             )
-            clashes += pair.word_clashes(number, table)
+            clashes += pair.word_clashes(number)
             if absolutes := claim["marks"] & ~claim["passage_marks"] & terms.ABSOLUTE:
                 clashes.append(pair.marked("absolute", number, absolutes))
     return Findings(tuple(supports), tuple(dict.fromkeys(clashes)))
@@ -95,6 +94,7 @@ class _Pair:
         settings.verify_files()
         self.batch: Batch = make_batch([text], [hypothesis], settings)
         self.reading = align(self.batch)
+        self.clashes = c.find_clashes(self.batch, self.reading)
         sides, self.sentences, self.words = self.reading
         self.h_words = np.flatnonzero(self.words["sentence"] >= sides[1])
         self._forms = [self.batch.types.forms[term] for term in self.batch.tokens.values]
@@ -110,7 +110,8 @@ class _Pair:
             tokens = np.append(tokens, self.words[scope][places])
         return self._quote(tokens[tokens != NOWHERE].min(), tokens.max() + 1)
 
-    def word_clashes(self, number: int, table: Ints) -> list[Clash]:
+    def word_clashes(self, number: int) -> list[Clash]:
+        table = self.clashes
         start, end = self.sentences[["start", "end"]][number]
         found = []
         for kind, name in enumerate(c.KINDS):

@@ -8,6 +8,7 @@ from gpsearch.features.batch import Batch
 from gpsearch.features.ragged import Floats
 from gpsearch.features.rich import summaries
 from gpsearch.features.rich.alignment import align
+from gpsearch.features.rich.clashes import find_clashes
 from gpsearch.features.rich.descriptions import RICH_FEATURES
 from gpsearch.features.rich.terms import Records
 from gpsearch.features.rich.totals import add_up
@@ -15,6 +16,7 @@ from gpsearch.features.rich.vectors import add_up_vectors
 
 MOST_SUBSTITUTIONS = 3
 _TINY = 1e-12
+_CONFLICTS = ("flipped", "antonyms", "noun_antonyms", "particles", "numbers", "roles")
 
 Definitions = dict[str, Callable[[Records], Floats]]
 
@@ -60,6 +62,10 @@ _FROM_TOTALS: Definitions = {
     "opposite": lambda t: np.sign(t["antonyms"] + t["noun_antonyms"] + t["particles"]),
     "wrong_number": lambda t: np.sign(t["numbers"]),
     "wrong_roles": lambda t: np.sign(t["roles"]),
+    "conflict": lambda t: np.sign(sum(t[kind] for kind in _CONFLICTS)),
+    "split_phrase": lambda t: np.sign(t["split_phrases"]),
+    "new_preposition": lambda t: np.sign(t["new_prepositions"]),
+    "generalised": lambda t: np.sign(t["generalised"]),
     "personal": lambda t: np.sign(t["personal"]),
     "absolute": lambda t: np.sign(t["absolute"]),
     "closeness": _closeness,
@@ -76,6 +82,7 @@ _FROM_VECTORS: Definitions = {
     "farthest": lambda v: v["farthest"],
     "novelty": lambda v: np.log1p(v["novelty"]),
     "late_miss": lambda v: v["late_miss"],
+    "last_miss": lambda v: v["last_miss"],
     "key_miss": lambda v: v["key_miss"],
     "new_adjective": lambda v: v["adjective"],
 }
@@ -84,10 +91,11 @@ _FROM_VECTORS: Definitions = {
 def compute(batch: Batch, names: Collection[str] = RICH_FEATURES) -> dict[str, Floats]:
     """Those of the names that belong to this family. The vectors are loaded only if one needs them."""
     reading, features = align(batch), {}
+    clashes = find_clashes(batch, reading)
     if wanted := _FROM_TOTALS.keys() & names:
-        totals = add_up(batch, reading)
+        totals = add_up(batch, reading, clashes)
         features |= {name: _FROM_TOTALS[name](totals) for name in wanted}
     if wanted := _FROM_VECTORS.keys() & names:
-        totals = add_up_vectors(batch, reading)[0]
+        totals = add_up_vectors(batch, reading, clashes)[0]
         features |= {name: _FROM_VECTORS[name](totals) for name in wanted}
     return features

@@ -10,25 +10,29 @@ from gpsearch.features.rich import clashes as c
 from gpsearch.features.rich import flags as f
 from gpsearch.features.rich import terms
 from gpsearch.features.rich.alignment import MATCH_CREDIT
-from gpsearch.features.rich.relations import SAME_WORD
+from gpsearch.features.rich.relations import MORE_SPECIFIC, SAME_WORD
 from gpsearch.features.rich.terms import NOWHERE, Records
+from gpsearch.features.rich.word_lists import THAN
 from gpsearch.features.rich.words import Reading
 
 WORDS_ACROSS, VERBS_ACROSS = 8, 1
 """What is taken to lie between two sentences, so that their order and distance do not matter."""
 
+PHRASE_REACH = 2
+"""In content words: "blue coat" is still a phrase in "blue wool coat"."""
+
 _FIELDS = (
     # H's words: how many, their weight, and the part of it that T does not cover.
     "words weight missing inexact common_weight common_missing noun_weight noun_missing worst_miss "
-    "worst_sentence outside_sentence unmatched credit new_names new_numbers "
+    "worst_sentence outside_sentence unmatched credit new_names new_numbers generalised "
     # For `support`, by class of word: the credit, and the rarity that is missing.
     "number_credit name_credit number_missing name_missing light_missing verb_missing other_missing "
     # The words of the passages, and of all T.
     "t_weight t_missing t_unmatched t_words t_lead "
     # H's tokens and pairs of neighbouring tokens, and those that the passage lacks.
-    "tokens new_tokens bigrams new_bigrams "
+    "tokens new_tokens bigrams new_bigrams new_prepositions "
     # Links join each matched word of H to the one before it.
-    "possible_links links nearness widest_gap swapped word_gaps verb_gaps clause_gaps "
+    "possible_links links nearness widest_gap swapped word_gaps verb_gaps clause_gaps split_phrases "
     # Matched nouns, and what became of their prepositions.
     "nouns same_prepositions dropped added changed "
     # Clashes.
@@ -38,10 +42,10 @@ _FIELDS = (
 TOTALS = np.dtype([(name, "f8") for name in _FIELDS.split()])
 
 
-def add_up(batch: Batch, reading: Reading) -> Records:
+def add_up(batch: Batch, reading: Reading, clashes: Ints) -> Records:
     """The `TOTALS` of each pair."""
     totals = np.zeros(len(batch), TOTALS)
-    _add_pairs(*reading, c.find_clashes(batch, reading), totals)
+    _add_pairs(*reading, clashes, totals)
     _add_tokens(reading.sides, reading.sentences, batch.tokens.values, terms.terms_of(batch), totals)
     return totals
 
@@ -67,6 +71,7 @@ def _add_tokens(sides: Ints, sentences: Records, tokens: Ints, types: Records, t
                         previous = previous if other.flags & f.PUNCTUATION else other.written
                 total.tokens += 1
                 total.new_tokens += not has_token
+                total.new_prepositions += term.preposition > THAN and not has_token
                 total.bigrams += before != 0
                 total.new_bigrams += before != 0 and not has_bigram
                 before = term.written
@@ -116,6 +121,7 @@ def _add_coverage(words: Records, claim: Records, total: Records) -> None:
         total.credit += word.credit
         total.unmatched += is_unmatched
         total.outside_sentence += loss if words[word.partner].sentence == claim.passage[0] else word.weight
+        total.generalised += word.relation == MORE_SPECIFIC and not is_unmatched
         total.inexact += loss if word.relation == SAME_WORD else word.weight
         total.worst_miss = max(total.worst_miss, loss)
         if word.flags & f.QUANTITY:
@@ -179,6 +185,9 @@ def _add_links(words: Records, number: int, start: int, end: int, total: Records
                 for other in range(min(before, word.partner) + 1, max(before, word.partner)):
                     between += words[other].taken_by != number
                     verbs += words[other].taken_by != number and words[other].flags & f.VERB != 0
+            is_phrase = word.flags & f.NOMINAL and words[last].flags & (f.NOMINAL | f.ADJECTIVE)
+            if is_phrase and word.token == words[last].token + 1:
+                total.split_phrases += is_across or not 0 < step <= PHRASE_REACH
             total.links += 1
             total.nearness += 1 / (WORDS_ACROSS if is_across else max(abs(step), 1))
             total.swapped += step < 0 and not (is_across or voices)

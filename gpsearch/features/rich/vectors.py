@@ -9,8 +9,9 @@ from numba.extending import register_jitable
 from gpsearch.features.batch import Batch, shared
 from gpsearch.features.ragged import Floats, Ints, from_lists
 from gpsearch.features.rich import flags as f
+from gpsearch.features.rich.clashes import REPLACED
 from gpsearch.features.rich.relations import ANTONYM
-from gpsearch.features.rich.terms import Records, terms_of
+from gpsearch.features.rich.terms import NOWHERE, Records, terms_of
 from gpsearch.features.rich.vector_data import DIMENSIONS, piece_vectors, tokenizer
 from gpsearch.features.rich.words import Reading
 from gpsearch.features.text.tokens import CACHED_WORDS
@@ -25,7 +26,9 @@ _HALF_FLOATS = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.fl
 
 NEAREST = np.dtype([("word", "i8"), ("cosine", "f8")])
 """For a word, the word on the other side whose vector is nearest."""
-_FIELDS = "similarity weight distance t_weight t_distance farthest late_miss key_miss adjective novelty"
+_FIELDS = (
+    "similarity weight distance t_weight t_distance farthest late_miss last_miss key_miss adjective novelty"
+)
 VECTOR_TOTALS = np.dtype([(name, "f8") for name in _FIELDS.split()])
 """A word's *distance* is 1 less the greater of its credit and its best cosine."""
 
@@ -73,11 +76,11 @@ def _dot(vectors: Ints, first: int, second: int) -> int:
     return int(total)
 
 
-def add_up_vectors(batch: Batch, reading: Reading) -> tuple[Records, Records]:
+def add_up_vectors(batch: Batch, reading: Reading, clashes: Ints) -> tuple[Records, Records]:
     """`VECTOR_TOTALS` for each pair, and a `NEAREST` for each word."""
     totals, nearest = np.zeros(len(batch), VECTOR_TOTALS), np.zeros(len(reading.words), NEAREST)
     vectors, sums = _vectors_of(batch), np.empty((2, DIMENSIONS), np.float32)
-    _compare_words(*reading, *vectors, nearest, totals)
+    _compare_words(*reading, clashes, *vectors, nearest, totals)
     _compare_sums(
         reading.sides, reading.sentences, batch.tokens.values, terms_of(batch), *vectors, sums, totals
     )
@@ -89,6 +92,7 @@ def _compare_words(
     sides: Ints,
     sentences: Records,
     words: Records,
+    clashes: Ints,
     vectors: Ints,
     lengths: Floats,
     nearest: Records,
@@ -117,15 +121,17 @@ def _compare_words(
                             nearest[source].word, nearest[source].cosine = place, cosine
                 distance = 1 - max(word.credit, nearest[place].cosine)
                 lateness = (place + 1 - claim.start) / (claim.end - claim.start)
-                miss = distance * min(word.weight, 1.0)
+                shortfall, importance = distance, min(word.weight, 1.0)
+                for kind in range(REPLACED):
+                    shortfall = shortfall if clashes[place, kind] == NOWHERE else 1.0
                 total.weight += word.weight
-                total.distance += word.weight * distance
-                total.novelty += word.weight * lateness * distance**3
-                total.farthest = max(total.farthest, miss)
-                total.late_miss = max(total.late_miss, miss * lateness * (word.negation < 0))
+                total.distance += word.weight * shortfall
+                total.novelty += word.weight * lateness * shortfall**3
+                total.farthest = max(total.farthest, importance * shortfall)
+                total.late_miss = max(total.late_miss, importance * distance * lateness * (word.negation < 0))
+                total.last_miss = max(total.last_miss, importance * distance * (place == claim.end - 1))
                 total.key_miss = max(total.key_miss, distance * min(lengths[word.term, 1] / LONG_VECTOR, 1.0))
-                if word.flags & f.ADJECTIVE:
-                    total.adjective = max(total.adjective, distance)
+                total.adjective = max(total.adjective, distance * (word.flags & f.ADJECTIVE != 0))
         for number in range(sides[2 * pair], sides[2 * pair + 1]):
             sentence = sentences[number]
             has_text |= sentence.end > sentence.start
@@ -137,7 +143,7 @@ def _compare_words(
         if not total.weight:  # A hypothesis without words is like a text without any, and unlike all others.
             total.similarity = not has_text
             total.weight = total.distance = has_text
-            total.novelty = total.farthest = total.late_miss = total.key_miss = has_text
+            total.novelty = total.farthest = total.late_miss = total.last_miss = total.key_miss = has_text
 
 
 @njit(cache=True, nogil=True)
