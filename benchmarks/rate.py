@@ -6,7 +6,7 @@ from statistics import fmean, median
 from benchmarks.inputs import table_of
 from benchmarks.section import at_least, markdown_table
 from gpsearch.runs.run import search
-from gpsearch.search.epoch import SHAPES
+from gpsearch.search.islands.epoch import SHAPES
 from gpsearch.search.settings import Budget, SearchSettings
 
 TITLE = "Search rate"

@@ -32,6 +32,7 @@ _MODULES = {
     "pairs.options": ("ReadOptions",),
     "rules.rule": ("Rule",),
     "search.outcome": ("Progress",),
+    "search.stock": ("deap_operator",),
     "search.toolbox": ("default_toolbox",),
     "studies.results": ("Study",),
     "studies.running": ("study",),
@@ -73,6 +74,7 @@ if TYPE_CHECKING:
     from gpsearch.pairs.options import ReadOptions as ReadOptions
     from gpsearch.rules.rule import Rule as Rule
     from gpsearch.search.outcome import Progress as Progress
+    from gpsearch.search.stock import deap_operator as deap_operator
     from gpsearch.search.toolbox import default_toolbox as default_toolbox
     from gpsearch.studies.results import Study as Study
     from gpsearch.studies.running import study as study

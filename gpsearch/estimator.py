@@ -23,7 +23,7 @@ from gpsearch.labels import NO_LABEL
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import ReadOptions
 from gpsearch.parallel.clusters import joblib_jobs
-from gpsearch.rules.calibration import calibrated, probabilities
+from gpsearch.rules.calibration import probabilities
 from gpsearch.rules.evaluate import predict, rule_margin
 from gpsearch.search.settings import SearchSettings
 from gpsearch.sources.roles import find_roles
@@ -145,8 +145,11 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
         *,
         generations: int | None = DEFAULT_GENERATIONS,
         time: float | str | None = None,
+        patience: int | None = None,
         metric: str = SearchSettings.metric,
         max_size: int | None = SearchSettings.max_size,
+        operators: str | Sequence[str] = SearchSettings.operators,
+        directions: bool = SearchSettings.directions,
         islands: int = SearchSettings.islands,
         start: RuleSource | Sequence[RuleSource] = (),
         toolbox: Any = None,
@@ -155,8 +158,11 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
     ) -> None:
         self.generations = generations
         self.time = time
+        self.patience = patience
         self.metric = metric
         self.max_size = max_size
+        self.operators = operators
+        self.directions = directions
         self.islands = islands
         self.start = start
         self.toolbox = toolbox
@@ -182,7 +188,10 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
                 time=self.time,
                 generations=self.generations,
                 metric=self.metric,
+                patience=self.patience,
                 max_size=self.max_size,
+                operators=self.operators,
+                directions=self.directions,
                 islands=self.islands,
                 seed=_seed(self.random_state),
                 start=self.start,
@@ -190,8 +199,6 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
                 toolbox=self.toolbox,
             )
         self.rule_ = self.run_.rule
-        if self.rule_.calibration is None:
-            self.rule_ = calibrated(self.rule_, replace(table, labels=self._labels()[positions]))
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:

@@ -18,6 +18,7 @@ from gpsearch.api.folders import joined_pairs, open_run, stored_run, write_repor
 from gpsearch.api.inputs import listed_sources
 from gpsearch.api.label_check import check_label_direction
 from gpsearch.api.outputs import existing_path
+from gpsearch.api.priors import priors_of
 from gpsearch.api.rules import RuleSource, listed_rules, load_rules, with_model_of
 from gpsearch.api.runs import Run, scored_run
 from gpsearch.arguments import checked
@@ -33,7 +34,7 @@ from gpsearch.rules.training import seen_in_training
 from gpsearch.rules.tuning import fitting_rows
 from gpsearch.runs.folder import RunFolder
 from gpsearch.search.outcome import Progress
-from gpsearch.search.settings import Budget, SearchSettings, parse_duration
+from gpsearch.search.settings import Budget, SearchSettings, parse_duration, parse_operators
 from gpsearch.table import Table
 
 
@@ -45,10 +46,13 @@ def evolve(
     test: Source | Sequence[Source] | None = None,
     time: float | str | None = None,
     generations: int | None = None,
+    patience: int | None = None,
     features: Selection = PLAIN,
     ways: int | None = None,
     metric: str = SearchSettings.metric,
     max_size: int | None = SearchSettings.max_size,
+    operators: str | Sequence[str] = SearchSettings.operators,
+    directions: bool | str = SearchSettings.directions,
     islands: int = SearchSettings.islands,
     seed: int = SearchSettings.seed,
     start: RuleSource | Sequence[RuleSource] = (),
@@ -65,7 +69,9 @@ def evolve(
     then returns a run that is not `finished`. `time` is seconds, or text such as `10m`.
     """
     began = monotonic()
-    wanted, budget = plan_search(time, generations, metric, max_size, islands, seed)
+    wanted, budget = plan_search(
+        time, generations, patience, metric, max_size, operators, directions, islands, seed
+    )
     if output is not None:
         RunFolder.require_free(Path(output))
     sources, test_sources = listed_sources(train), listed_sources(test)
@@ -75,8 +81,9 @@ def evolve(
         from gpsearch.runs.run import begin
         from gpsearch.search.task import new_task
 
-        task = new_task(table, wanted)
         announce_compilation()
+        info = Dataset(table, features=features).info(table.names) if wanted.directions else {}
+        task = new_task(table, wanted, priors_of(table, info))
         folder = None
         if output is not None:
             files = list(filter(None, map(existing_path, sources)))
@@ -102,14 +109,15 @@ def resume(
     *,
     time: float | str | None = None,
     generations: int | None = None,
+    patience: int | None = None,
     options: ReadOptions = DEFAULT_OPTIONS,
     jobs: int = 1,
     scheduler: str | None = None,
     toolbox: Toolbox | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Run:
-    """Finishes a run's budget; with `time` or `generations`, searches that much further."""
-    budget, folder = _budget(time, generations), open_run(run)
+    """Finishes a run's budget; with `time`, `generations` or `patience`, searches that much further."""
+    budget, folder = _budget(time, generations, patience), open_run(run)
     from gpsearch.runs import run as searching
 
     announce_compilation()
@@ -124,14 +132,26 @@ def resume(
 def plan_search(
     time: float | str | None,
     generations: int | None,
+    patience: int | None,
     metric: str,
     max_size: int | None,
+    operators: str | Sequence[str],
+    directions: bool | str,
     islands: int,
     seed: int,
 ) -> tuple[SearchSettings, Budget]:
     """The search that `evolve` makes of the arguments of the same names."""
-    wanted = SearchSettings(seed=seed, metric=metric, max_size=max_size, islands=islands)
-    return wanted, _budget(time, generations) or Budget()
+    if directions not in (True, False, "on", "off"):
+        raise InputError(f"`directions` must be on or off, not '{directions}'.")
+    wanted = SearchSettings(
+        seed=seed,
+        metric=metric,
+        max_size=max_size,
+        islands=islands,
+        operators=parse_operators(operators),
+        directions=directions in (True, "on"),
+    )
+    return wanted, _budget(time, generations, patience) or Budget()
 
 
 class Prepared(NamedTuple):
@@ -192,7 +212,7 @@ def start_formulas(start: RuleSource | Sequence[RuleSource], train: Table) -> tu
     return tuple(map(str, rules))
 
 
-def _budget(time: float | str | None, generations: int | None) -> Budget | None:
-    if time is None and generations is None:
+def _budget(time: float | str | None, generations: int | None, patience: int | None) -> Budget | None:
+    if time is None and generations is None and patience is None:
         return None
-    return Budget(parse_duration(time) if isinstance(time, str) else time, generations)
+    return Budget(parse_duration(time) if isinstance(time, str) else time, generations, patience)

@@ -94,9 +94,7 @@ class Run:
         ]
         title = f"The best rule of each size, by {self.outcome.summary.settings.metric} in percent"
         table = table_text(["Size", "Training", "Held out", "Formula"], rows, 4)
-        return (
-            f"{title}\n{table}\n{wrapped('* ' + (getattr(self.outcome, 'reason', '') or 'The chosen rule.'))}"
-        )
+        return f"{title}\n{table}\n{wrapped('* ' + (self.outcome.reason or 'The chosen rule.'))}"
 
     def __repr__(self) -> str:
         """A notebook shows what the command line prints."""
@@ -117,7 +115,7 @@ class Run:
         summary = self.outcome.summary
         yield from self._quality_lines()
         noun = "pairs" if is_entailment_task(labels_of(self.rule)) else "rows"
-        improved = getattr(summary, "last_improved", None)
+        improved = summary.last_improved
         yield (
             f"Searched {summary.evaluations:,} formulas on {summary.training_pairs:,} {noun} in "
             f"{summary.search_seconds:.1f} s and {summary.generations:,} generations"
@@ -130,13 +128,18 @@ class Run:
             yield "No estimate on new data: there were too few rows, islands or generations to hold some out."
             return
         metric = settings.metric
-        also = "" if metric == "accuracy" else f"; {metric}: {percent(estimate.quality)}%"
+        also = (
+            "" if metric == "accuracy" or estimate.precision else f"; {metric}: {percent(estimate.quality)}%"
+        )
         yield (
             f"Estimated accuracy on new data: {percent(estimate.accuracy)}% "
             f"(95% interval {percent(estimate.low)} to {percent(estimate.high)}){also}."
         )
-        if settings.least_precision is not None and not estimate.quality:
-            yield "On new data it fell short of that precision, which counts as a recall of 0."
+        if estimate.precision and settings.least_precision:
+            precision, low, high = map(percent, estimate.precision)
+            yield f"Estimated precision: {precision}% (95% interval {low} to {high}), at a recall of {percent(estimate.quality)}%."
+            if estimate.precision[0] < settings.least_precision:
+                yield f"That falls short of the precision of {percent(settings.least_precision)}% that was asked for."
         if metric == "accuracy" and estimate.low <= estimate.majority:
             majority = percent(estimate.majority)
             yield f"That does not clearly beat always giving the majority label ({majority}%)."

@@ -13,7 +13,15 @@ from gpsearch.cli.console import ProgressLine, say, show_json
 from gpsearch.cli.parsing import Parser
 from gpsearch.parallel.clusters import WorkersLostError
 from gpsearch.parallel.signals import stop_signals_handled
-from gpsearch.search.settings import DEFAULT_MAX_SIZE, DEFAULT_SECONDS, METRICS, SearchSettings
+from gpsearch.search.settings import (
+    DEFAULT_MAX_SIZE,
+    DEFAULT_OPERATORS,
+    DEFAULT_SECONDS,
+    EVOLVED_OPERATORS,
+    METRICS,
+    SearchSettings,
+    operators_text,
+)
 
 _RUN = "a run folder"
 _DETAILS = "also print the best rule of each size, the confusion matrices and every test"
@@ -69,6 +77,10 @@ def _add_evolve(parser: Parser) -> None:
     add("--metric", default=SearchSettings.metric, metavar="M", help=metrics)
     sizes = f"the most nodes (default: {DEFAULT_MAX_SIZE[2]} two-way, {DEFAULT_MAX_SIZE[3]} three-way)"
     add("--max-size", type=int, metavar="N", help=sizes)
+    operators = f"for terms, from {operators_text(EVOLVED_OPERATORS)} (default: %(default)s)"
+    add("--operators", default=operators_text(DEFAULT_OPERATORS), metavar="LIST", help=operators)
+    directions = "off lets a rule go against the features' declared directions (default: %(default)s)"
+    add("--directions", choices=("on", "off"), default="on", help=directions)
     islands = "populations; raise it for a cluster (default: %(default)s)"
     add("--islands", type=int, default=SearchSettings.islands, metavar="N", help=islands)
     add("--start", action="append", default=[], metavar="RULE", help="a rule to start from; repeatable")
@@ -84,6 +96,9 @@ def _add_budget(
     command.add_argument("--time", metavar="TIME", help=time)
     command.add_argument(
         "--generations", type=int, metavar="N", help="stop after this many, if that is sooner"
+    )
+    command.add_argument(
+        "--patience", type=int, metavar="N", help="stop after N generations without a better rule"
     )
 
 
@@ -102,6 +117,7 @@ def demo(arguments: Namespace) -> None:
             test=test,
             time=arguments.time,
             generations=arguments.generations,
+            patience=arguments.patience,
             jobs=arguments.jobs,
             on_progress=progress,
         )
@@ -135,10 +151,13 @@ def evolve(arguments: Namespace) -> None:
             test=arguments.test,
             time=arguments.time,
             generations=arguments.generations,
+            patience=arguments.patience,
             features=arguments.features,
             ways=arguments.ways,
             metric=arguments.metric,
             max_size=arguments.max_size,
+            operators=arguments.operators,
+            directions=arguments.directions,
             islands=arguments.islands,
             seed=arguments.seed,
             start=arguments.start,
@@ -156,6 +175,7 @@ def resume(arguments: Namespace) -> None:
             arguments.run,
             time=arguments.time,
             generations=arguments.generations,
+            patience=arguments.patience,
             options=options.read_options(arguments),
             jobs=arguments.jobs,
             scheduler=arguments.scheduler,

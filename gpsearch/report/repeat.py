@@ -6,10 +6,10 @@ from pathlib import PurePath
 from typing import Any
 
 from gpsearch.search.outcome import Outcome
-from gpsearch.search.settings import SearchSettings
+from gpsearch.search.settings import SearchSettings, operators_text
 
 _DEFAULTS = SearchSettings()
-_IN_THE_COMMAND = ("seed", "islands", "metric", "max_size", "starts")
+_IN_THE_COMMAND = ("seed", "islands", "metric", "max_size", "starts", "operators", "directions")
 
 
 def evolve_words(outcome: Outcome, run: str) -> list[str]:
@@ -24,6 +24,12 @@ def evolve_words(outcome: Outcome, run: str) -> list[str]:
         ("--islands", settings.islands),
         ("--metric", settings.metric),
         *([("--max-size", settings.max_size)] if settings.max_size else []),
+        *(
+            [("--operators", operators_text(settings.operators))]
+            if settings.operators != _DEFAULTS.operators
+            else []
+        ),
+        *([] if settings.directions else [("--directions", "off")]),
         *(("--start", start) for start in settings.starts),
     ]
     command = shlex.join(["gpsearch", "evolve", str(PurePath(run, "train.csv"))])

@@ -9,18 +9,21 @@ from typing import Any
 import numpy as np
 
 from gpsearch.files import replacing
+from gpsearch.runs.migration import from_format_1
 from gpsearch.runs.stored import FORMAT, reading, require_known_format, settings_from
-from gpsearch.search.fronts import Fronts
 from gpsearch.search.genome import Population, Shape, join
-from gpsearch.search.island import Island, Work
+from gpsearch.search.islands.fronts import Fronts
+from gpsearch.search.islands.island import Island, Record, Work
+from gpsearch.search.islands.rounds import Archipelago
 from gpsearch.search.outcome import Moment
-from gpsearch.search.rounds import Archipelago
+from gpsearch.search.priors import Priors
 from gpsearch.search.settings import Budget, SearchSettings
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     settings: SearchSettings
+    priors: Priors
     budget: Budget
     """For the whole run, from its first generation."""
     data_digest: str
@@ -37,6 +40,8 @@ class Checkpoint:
     seconds: float = 0.0
     checkpoint_seconds: float = 0.0
     history: tuple[Moment, ...] = ()
+    is_migrated: bool = False
+    """Whether its formulas were fitted under an earlier format's loss, and must be fitted again."""
 
 
 def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
@@ -47,7 +52,9 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
         "state": {**vars(checkpoint.state), "islands": [*map(_island_record, checkpoint.state.islands)]},
         "played": [*map(_island_record, checkpoint.played)],
     }
-    fronts = [front for island in islands for own in _all_fronts(island) for front in own.values()]
+    fronts = [
+        front for island in islands for own in (island.archive, island.fronts) for front in own.values()
+    ]
     arrays: dict[str, Any] = join(fronts)._asdict() if fronts else {}
     text = json.dumps(record, default=_plain)
     with replacing(path) as stream:
@@ -60,11 +67,14 @@ def load_checkpoint(path: Path) -> Checkpoint:
             raise ValueError("a checksum fails")
         record = json.loads(archive["record"].tobytes())
         require_known_format(record, path)
-        del record["format"]
+        arrays = dict(archive)
+        if record.pop("format") == 1:
+            record, arrays = from_format_1(record, arrays)
         state = record["state"]
-        islands, count = _islands(state["islands"] + record["played"], archive), len(state["islands"])
+        islands, count = _islands(state["islands"] + record["played"], arrays), len(state["islands"])
         parts: dict[str, Any] = {
             "settings": settings_from(record["settings"]),
+            "priors": Priors(**record["priors"]),
             "budget": Budget(**record["budget"]),
             "state": Archipelago(**state | {"islands": islands[:count]}),
             "played": islands[count:],
@@ -75,32 +85,22 @@ def load_checkpoint(path: Path) -> Checkpoint:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        return {"dtype": value.dtype.name, "values": value.tolist()}
     return value.item() if isinstance(value, np.generic) else asdict(value)
 
 
-def _restored(value: Any) -> Any:
-    """A field of an island: a number, a tuple or an array."""
-    if isinstance(value, dict):
-        return np.array(value["values"], value["dtype"])
-    return tuple(map(_restored, value)) if isinstance(value, list) else value
-
-
-def _all_fronts(island: Island) -> tuple[Fronts, ...]:
-    return (island.fronts, *island.past_fronts)
-
-
 def _island_record(island: Island) -> dict[str, Any]:
-    """Its chromosomes are in the archive's arrays; the record says how many belong to each front."""
-    counts = [[(*key, len(front.losses)) for key, front in own.items()] for own in _all_fronts(island)]
-    return {**vars(island), "fronts": counts[0], "past_fronts": counts[1:]}
+    """Its chromosomes are in the file's arrays; the record says how many belong to each front."""
+
+    def counts(fronts: Fronts) -> list[tuple[int, int, int]]:
+        return [(*key, len(front.losses)) for key, front in fronts.items()]
+
+    return {**vars(island), "archive": counts(island.archive), "fronts": counts(island.fronts)}
 
 
-def _islands(records: list[dict[str, Any]], archive: Any) -> tuple[Island, ...]:
+def _islands(records: list[dict[str, Any]], arrays: dict[str, Any]) -> tuple[Island, ...]:
     if not records:
         return ()
-    chromosomes = Population(*(archive[name] for name in Population._fields))
+    chromosomes = Population(*(arrays[name] for name in Population._fields))
     places = iter(range(len(chromosomes.losses)))
 
     def fronts(counts: list[list[int]]) -> Fronts:
@@ -109,10 +109,9 @@ def _islands(records: list[dict[str, Any]], archive: Any) -> tuple[Island, ...]:
             for clause, shape, count in counts
         }
 
-    islands = []
-    for record in records:
-        parts = {name: _restored(value) for name, value in record.items()}
-        parts["fronts"] = fronts(record["fronts"])
-        parts["past_fronts"] = tuple(map(fronts, record["past_fronts"]))
-        islands.append(Island(**parts))
-    return tuple(islands)
+    def island(record: dict[str, Any]) -> Island:
+        parts: dict[str, Any] = {name: fronts(record[name]) for name in ("archive", "fronts")}
+        parts |= {name: Record(**record[name]) for name in ("archive_record", "record")}
+        return Island(**record | parts | {name: tuple(record[name]) for name in ("order", "held_out")})
+
+    return tuple(map(island, records))

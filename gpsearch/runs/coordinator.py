@@ -19,20 +19,21 @@ from gpsearch.runs.folder import RunFolder
 from gpsearch.runs.history import History
 from gpsearch.runs.pace import GRACE_SECONDS, Pace, RoundTimer
 from gpsearch.runs.stopping import StopSignals
-from gpsearch.search.choice.conclusion import Conclusion
-from gpsearch.search.folds import role_of
-from gpsearch.search.island import Island
+from gpsearch.search.choice.conclusion import Conclusion, reason_for
+from gpsearch.search.islands.island import Island
+from gpsearch.search.islands.rounds import Archipelago, play_round, round_length
 from gpsearch.search.outcome import Outcome, Progress, Summary
-from gpsearch.search.rounds import Archipelago, play_round, round_length
 from gpsearch.search.settings import Budget
 from gpsearch.search.task import Task
 from gpsearch.table import Table
 
 CHECKPOINT_SECONDS = 25.0
 _ENDING_IN_SAVES = 3
-"""The time to keep back for the last save, which also scores the front on the outer folds, and the report."""
+"""The time to keep back for the last save, which also scores the front on the folds, and the report."""
+_FORMULA_FIELDS = ("clauses", "otherwise", "calibration")
+"""What differs between the rules of one front."""
 _PROGRESS_SHARE = 0.02
-"""The most time to spend on wording the best formula for the progress line."""
+"""The most time to spend on printing the best formula for the progress line."""
 
 
 class Coordinator:
@@ -69,12 +70,16 @@ class Coordinator:
             state = self._saved.state
             whole, least = round_length(self._task, state.rounds), self._least_generations - state.generations
             generations = max(self._pace.generations_that_fit(whole, state.generations), least)
-            if generations <= 0:
+            if generations <= 0 or (least <= 0 and self._is_out_of_patience()):
                 return
             if self._play_round(workers, generations, generations == whole, may_give_up=generations > least):
                 self._save_if_due()
                 if on_progress:
                     on_progress(self._progress())
+
+    def _is_out_of_patience(self) -> bool:
+        patience = self._saved.budget.patience
+        return patience is not None and self._latest.generations - self._latest.last_improved >= patience
 
     def _play_round(self, workers: Workers, generations: int, is_whole: bool, may_give_up: bool) -> bool:
         """False if it was given up, because it turned out too long for the time that is left."""
@@ -107,7 +112,7 @@ class Coordinator:
         seconds, generations = self._pace.seconds(), self._latest.generations
         if seconds >= self._formula_due:
             conclusion = Conclusion(self._task, self._table, self._latest)
-            self._formula = rule_text(conclusion.leading_rule())
+            self._formula = rule_text(conclusion.leading_rule)
             self._formula_due = seconds + (self._pace.seconds() - seconds) / _PROGRESS_SHARE
         left, speed = self._pace.seconds_left(generations), self._saved.work.formulas / seconds
         return Progress(seconds, left, generations, speed, self._formula)
@@ -164,27 +169,36 @@ class Coordinator:
             provisional=not finished,
         )
         front = tuple(
-            replace(entry, rule=replace(rule, clauses=entry.rule.clauses))
-            for entry in conclusion.front(rule, with_held_out=finished)
+            replace(
+                entry, rule=replace(rule, **{name: getattr(entry.rule, name) for name in _FORMULA_FIELDS})
+            )
+            for entry in conclusion.front(rule)
         )
-        return Outcome(rule, front, conclusion.estimate(), self._saved.history, self._summary(finished))
+        if finished and not conclusion.is_precise_enough(rule):
+            logging.getLogger("gpsearch").warning(
+                f"No rule that was found assures a precision of {self._task.settings.least_precision:g} on new "
+                "data, so this one is as precise as it can be. Ask for less, or give more pairs."
+            )
+        summary = self._summary(finished)
+        return Outcome(
+            rule, front, conclusion.estimate(), self._saved.history, summary, reason_for(rule, front)
+        )
 
     def _summary(self, finished: bool) -> Summary:
         saved, work = self._saved, self._saved.work
-        islands = self._latest.islands
         return Summary(
             settings=saved.settings,
             features=self._table.names,
             training_pairs=len(self._table),
             generations=saved.generations,
             evaluations=work.formulas,
-            mean_size=work.nodes / work.formulas,
-            mean_rows=work.rows / work.formulas,
+            mean_size=work.nodes / max(work.formulas, 1),
+            mean_rows=work.rows / max(work.formulas, 1),
             search_seconds=saved.seconds,
             checkpoint_seconds=saved.checkpoint_seconds,
-            resamples=sum(island.resample + 1 for island in islands if role_of(island.number).resamples),
             finished=finished,
             environment=environment(),
+            last_improved=self._latest.last_improved,
         )
 
 

@@ -166,7 +166,12 @@ class RunFolder:
         chosen = _formula_record(outcome.rule)
         _write_json(
             self.path / _FRONT,
-            {"chosen": chosen["formula"], "calibration": chosen["calibration"], "rules": front},
+            {
+                "chosen": chosen["formula"],
+                "calibration": chosen["calibration"],
+                "reason": outcome.reason,
+                "rules": front,
+            },
         )
         estimate = outcome.estimate and asdict(outcome.estimate)
         history = [asdict(moment) for moment in outcome.history]
@@ -188,7 +193,7 @@ class RunFolder:
             summary = Summary(
                 **own_fields(Summary, {**record, "settings": settings_from(record["settings"])})
             )
-            estimate = record["estimate"] and Estimate(**record["estimate"])
+            estimate = record["estimate"] and Estimate(**own_fields(Estimate, record["estimate"]))
             history = tuple(Moment(**moment) for moment in record["history"])
         shared = rule_to_json(replace(load_rule(self.rule_path), provisional=not summary.finished))
 
@@ -203,7 +208,7 @@ class RunFolder:
                 for entry in record["rules"]
             )
             chosen = rule_of(record["chosen"], record.get("calibration"))
-            return Outcome(chosen, tuple(front), estimate, history, summary)
+            return Outcome(chosen, tuple(front), estimate, history, summary, record.get("reason", ""))
 
     def _sources(self, kind: str) -> list[dict[str, str]]:
         with self._record(_SOURCES) as record:

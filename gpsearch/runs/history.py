@@ -3,13 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import asdict
 
-from deap.tools import Logbook, Statistics
+from deap.tools import Logbook
 
-from gpsearch.search.choice.selection import held_out_losses
-from gpsearch.search.folds import WHOLE
-from gpsearch.search.fronts import Menu, Taste
+from gpsearch.search.islands.fronts import Candidates
+from gpsearch.search.islands.rounds import Archipelago
 from gpsearch.search.outcome import Moment
-from gpsearch.search.rounds import Archipelago
 from gpsearch.search.task import Task
 
 MOST_MOMENTS = 200
@@ -20,13 +18,11 @@ class History:
         self._task = task
         self._logbook = Logbook()
         self._logbook.extend(map(asdict, moments))
-        self._statistics = Statistics(lambda loss: float(loss) / task.island_rows)
-        self._statistics.register("training_loss", min)
 
     def record(self, state: Archipelago, seconds: float, evaluations: int) -> None:
         log = self._logbook
-        losses = Menu(state.leader(WHOLE).fronts, self._task.max_size).fitness(Taste(False, 0))
-        held_out = held_out_losses(state, WHOLE)
+        fitness = Candidates(state.islands[0].archive, self._task.max_size).best_fitness()
+        errors, pairs = (sum(island.held_out[place] for island in state.fold_islands) for place in range(2))
         # The newest moment stays only if it is far enough from the one before it.
         if len(log) > 1 and log[-1]["seconds"] - log[-2]["seconds"] < seconds / MOST_MOMENTS:
             log.pop(-1)
@@ -37,8 +33,8 @@ class History:
             seconds=seconds,
             generations=state.generations,
             evaluations=evaluations,
-            held_out_loss=None if held_out is None else float(held_out.min()),
-            **self._statistics.compile(losses.flat),
+            held_out_loss=errors / pairs if pairs else None,
+            training_loss=fitness / self._task.island_rows,
         )
 
     def moments(self) -> tuple[Moment, ...]:

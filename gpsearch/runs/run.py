@@ -18,16 +18,15 @@ from gpsearch.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoin
 from gpsearch.runs.coordinator import Coordinator, environment
 from gpsearch.runs.folder import RunFolder
 from gpsearch.runs.stopping import StopSignals
-from gpsearch.search.epoch import run_epoch, usable_starts
-from gpsearch.search.folds import role_of
-from gpsearch.search.genome import FIRST_FEATURE, Shape
-from gpsearch.search.island import empty_fronts
+from gpsearch.search.genome import Shape
+from gpsearch.search.islands.epoch import run_epoch
+from gpsearch.search.islands.island import empty_fronts, fitted_starts, refitted
+from gpsearch.search.islands.rounds import new_archipelago
 from gpsearch.search.outcome import Outcome, Progress
-from gpsearch.search.rounds import new_archipelago
+from gpsearch.search.priors import NO_PRIORS, Priors
 from gpsearch.search.settings import Budget, SearchSettings
-from gpsearch.search.task import Task, new_task
+from gpsearch.search.task import Order, Task, new_task
 from gpsearch.search.toolbox import default_toolbox, guarded
-from gpsearch.search.translation import decode
 from gpsearch.table import Table
 
 OnProgress = Callable[[Progress], None] | None
@@ -37,13 +36,14 @@ def search(
     table: Table,
     settings: SearchSettings,
     budget: Budget,
+    priors: Priors = NO_PRIORS,
     *,
     jobs: int = 1,
     toolbox: Toolbox | None = None,
     on_progress: OnProgress = None,
 ) -> Outcome:
     """A search that saves nothing. Every row of `table` needs a label, of two or three."""
-    began, task = monotonic(), new_task(table, settings)
+    began, task = monotonic(), new_task(table, settings, priors)
     return begin(task, table, budget, None, began, jobs=jobs, toolbox=toolbox, on_progress=on_progress)
 
 
@@ -59,7 +59,9 @@ def begin(
     on_progress: OnProgress = None,
 ) -> Outcome:
     """With a folder, which must be held, Ctrl-C gives a provisional rule. The clock ran from `began`."""
-    start = Checkpoint(task.settings, budget, _digest(table, task), toolbox is not None, environment())
+    start = Checkpoint(
+        task.settings, task.priors, budget, _digest(table, task), toolbox is not None, environment()
+    )
     if folder:
         save_checkpoint(start, folder.checkpoint_path)
     return _run(task, table, start, folder, began, jobs, toolbox, on_progress)
@@ -83,18 +85,19 @@ def resume(
             )
         folder.require_unchanged_sources()
         table = folder.train_table()
-        task = new_task(table, start.settings)
+        task = new_task(table, start.settings, start.priors)
         if _digest(table, task) != start.data_digest:
             raise InputError(
                 f"The training data {table.source} has changed since the run began. "
                 "Restore it, or start a new run."
             )
+        if start.is_migrated and budget is None and start.budget.generations == start.generations:
+            return folder.outcome()  # today's search would choose another rule from the same formulas
         _warn_if_environment_differs(start.environment)
         if budget is not None:
             seconds = budget.seconds and start.seconds + budget.seconds
-            start = replace(
-                start, budget=Budget(seconds, budget.generations and start.generations + budget.generations)
-            )
+            generations = budget.generations and start.generations + budget.generations
+            start = replace(start, budget=Budget(seconds, generations, budget.patience))
             folder.mark_unfinished()
             save_checkpoint(start, folder.checkpoint_path)
         return _run(task, table, start, folder, began, jobs, toolbox, on_progress)
@@ -117,7 +120,11 @@ def _run(
                 _compile(task)
                 if not start.state.islands:
                     start = replace(start, state=new_archipelago(task))
-                    _warn_of_unusable_starts(task)
+                    _warn_of_unusable_starts(task, start.state.islands[0].order)
+                elif start.is_migrated:
+                    islands = tuple(refitted(task, island) for island in start.state.islands)
+                    start = replace(start, state=replace(start.state, islands=islands))
+                start = replace(start, is_migrated=False)
             start = _after_spending(start, monotonic() - began - sum(compiling))
             coordinator = Coordinator(
                 task, table, start, guarded(toolbox) if toolbox else default_toolbox(), folder
@@ -151,18 +158,19 @@ def _warn_if_environment_differs(recorded: dict[str, str]) -> None:
         )
 
 
-def _warn_of_unusable_starts(task: Task) -> None:
+def _warn_of_unusable_starts(task: Task, order: Order) -> None:
     if not task.settings.starts:
         return
-    rows, _ = task.split(role_of(0), 0, 0)
-    problem = task.problem(rows, tuple(range(len(task.labels))), 0)
-    unusable = sum(
-        len(task.starts[shape].losses) - len(usable_starts(task, problem, shape).losses) for shape in Shape
-    )
+    problems = task.problems(task.training_rows(0), order)
+    unusable = 0
+    for shape, starts in task.starts.items():
+        for place in range(len(starts.losses)):
+            alone = replace(task, starts=task.starts | {shape: starts.take([place])})
+            unusable += not any(len(fitted_starts(alone, problem, shape).losses) for problem in problems)
     if unusable:
         logging.getLogger("gpsearch").warning(
-            f"{unusable} of the starting conditions cannot be used: a term is constant on these pairs, or "
-            "giving each term a weight takes it over --max-size."
+            f"{unusable} of the starting conditions cannot be used: a term is constant or can be undefined, goes "
+            "against a feature's direction, or with a weight takes the rule over `max_size`."
         )
 
 
@@ -178,9 +186,6 @@ def _digest(table: Table, task: Task) -> str:
 def _compile(task: Task) -> None:
     """Run every kernel once, so that compiling is off the clock and workers find it done."""
     problem = task.problem(np.arange(min(100, len(task.classes))), tuple(range(len(task.labels))), 0)
-    fronts, key = empty_fronts(task), (0, Shape.LINEAR)
-    run_epoch(task, problem, fronts, key, task.silent(0), 1, default_toolbox(), np.random.default_rng(0))
-    chromosome = task.silent(1)
-    chromosome.symbols[0, 0, 0] = FIRST_FEATURE
-    problem.margins(chromosome, 0, Shape.LINEAR)
-    decode(chromosome, 0, Shape.LINEAR, task.vocabulary)
+    run_epoch(
+        task, problem, empty_fronts(task), (0, Shape.LINEAR), 1, default_toolbox(), np.random.default_rng(0)
+    )

@@ -11,7 +11,7 @@ from typing import Any
 from gpsearch.errors import InputError, refuse_newer_format
 from gpsearch.search.settings import SearchSettings
 
-FORMAT = 1
+FORMAT = 2
 
 
 @contextmanager
@@ -48,9 +48,10 @@ def require_known_format(record: Mapping[str, Any], path: Path) -> None:
 
 def own_fields(kind: Any, record: Mapping[str, Any]) -> dict[str, Any]:
     """The entries of a JSON record that a dataclass has fields for, with lists as tuples."""
-    values = {field.name: record[field.name] for field in fields(kind)}
+    values = {field.name: record[field.name] for field in fields(kind) if field.name in record}
     return {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
 
 
 def settings_from(record: Mapping[str, Any]) -> SearchSettings:
-    return SearchSettings(**own_fields(SearchSettings, record))
+    """Format 1 had no directions."""
+    return SearchSettings(**own_fields(SearchSettings, {"directions": False, **record}))

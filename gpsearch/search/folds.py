@@ -1,47 +1,24 @@
-"""Which pairs each island may see.
+"""Cross-validation folds, and which pairs each island may see.
 
-Island 0 searches on all pairs, and gives the exported rule. Each outer fold has an island that searches
-without that fold, and resampling islands that leave out that fold and a random quarter of the rest.
-
-A *scope* is all pairs, or all but one outer fold. A scope's rule depends only on islands that searched inside
-it, and on pairs inside it, so an outer fold is new data to the whole procedure.
+Island 0 searches on all pairs, and gives the exported rule. Each of the next five leaves out one fold, on which
+its own rule is then scored. Any further islands search on all pairs.
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpsearch.table import TEXT_HASH, Table
 
-OUTER_FOLDS = 5
-INNER_FOLDS = 4
-WHOLE = -1
-"""The scope that leaves no fold out."""
-LEAST_GROUPS = 3 * OUTER_FOLDS
+FOLDS = 5
+NO_FOLD = -1
+LEAST_GROUPS = 3 * FOLDS
 _RARE_COINCIDENCE = 0.01
 
 Rows = NDArray[np.intp]
 
 
-@dataclass(frozen=True)
-class Role:
-    scope: int
-    resamples: bool
-
-    def informs(self, scope: int) -> bool:
-        """Whether this island's formulas and held-out scores may shape the rule of that scope."""
-        return self != Role(scope, False) and scope in (WHOLE, self.scope)
-
-
-def role_of(island: int) -> Role:
-    """Whole folds come first, three islands each, so that a few islands still give some estimate."""
-    if island == 0:
-        return Role(WHOLE, False)
-    if island <= 3 * OUTER_FOLDS:
-        fold, place = divmod(island - 1, 3)
-        return Role(fold, place != 1)
-    return Role(island % OUTER_FOLDS, True)
+def fold_left_out_by(island: int) -> int:
+    return island - 1 if island <= FOLDS else NO_FOLD
 
 
 def groups_of(table: Table) -> Rows:
@@ -73,13 +50,15 @@ def _originals(values: NDArray[np.float64]) -> Rows:
     return np.where(is_copy, firsts, rows)
 
 
-def can_resample(groups: Rows, classes: NDArray[np.int8]) -> bool:
-    """Whether there are texts enough, of every class, to hold some out twice over."""
+def can_cross_validate(groups: Rows, classes: NDArray[np.int8]) -> bool:
+    """Whether there are texts enough, of every class, to hold some out."""
     texts_of_class = (len(np.unique(groups[classes == label])) for label in np.unique(classes))
-    return bool(groups.max() + 1 >= LEAST_GROUPS and min(texts_of_class) >= OUTER_FOLDS)
+    return bool(groups.max() + 1 >= LEAST_GROUPS and min(texts_of_class) >= FOLDS)
 
 
-def deal(groups: Rows, classes: NDArray[np.int8], folds: int, rng: np.random.Generator) -> NDArray[np.int8]:
+def assign_folds(
+    groups: Rows, classes: NDArray[np.int8], folds: int, rng: np.random.Generator
+) -> NDArray[np.int8]:
     """A fold for each pair. Pairs of one group stay together, and each class is spread evenly."""
     rarity = np.argsort(np.argsort(np.bincount(classes), kind="stable")).astype(np.int8)
     absent = len(rarity)

@@ -14,12 +14,12 @@ class FrontRule:
     size: int
     training: float
     held_out: float | None
-    """What rules of up to this size, searched without an outer fold, scored on that fold."""
+    """What rules of up to this size, searched without a fold, scored on that fold."""
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """How the whole procedure did on outer folds that neither its search nor its choice of size saw."""
+    """How the whole procedure did on folds that it did not see."""
 
     accuracy: float
     low: float
@@ -30,6 +30,8 @@ class Estimate:
     majority: float
     """The accuracy of always giving the commonest label."""
     pairs: int
+    precision: tuple[float, float, float] | None = None
+    """Under `recall@P`: the precision, and the ends of its 95% interval. `quality` is then the recall."""
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,9 @@ class Moment:
     generations: int
     evaluations: int
     training_loss: float
-    """The best rule's loss for each pair, in nats, with the penalties on its weights and operators."""
+    """The best rule's loss for each pair, in nats, with the penalties on its weights and parts."""
     held_out_loss: float | None
-    """The Brier score of the resamples' rules on the pairs that they did not fit."""
+    """The Brier score of the rules that were searched without a fold, on that fold."""
 
 
 @dataclass(frozen=True)
@@ -52,16 +54,17 @@ class Summary:
     training_pairs: int
     generations: int
     evaluations: int
-    """Formulas really computed; cache hits and oversized formulas do not count."""
+    """Formulas really computed; repeats, and invalid or oversized formulas, do not count."""
     mean_size: float
     mean_rows: float
     """The mean number of rows that one of those formulas was computed on."""
     search_seconds: float
     checkpoint_seconds: float
-    resamples: int
     finished: bool
     environment: dict[str, str] = field(default_factory=dict)
     """The processor type and library versions, on which the exact formula depends."""
+    last_improved: int | None = None
+    """The generation at which the rule last gained; None where the run did not record it."""
 
 
 @dataclass(frozen=True)
@@ -70,9 +73,11 @@ class Outcome:
     front: tuple[FrontRule, ...]
     """By rising size; it includes `rule`."""
     estimate: Estimate | None
-    """None where the pairs or the islands are too few for outer folds."""
+    """None where the pairs or the islands are too few for folds."""
     history: tuple[Moment, ...]
     summary: Summary
+    reason: str = ""
+    """Why `rule` was chosen from the front, in one line."""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,21 @@
 """One yes/no question on one set of pairs: the Python face of the scoring and fitting kernels."""
 
+import math
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
-from gpsearch.search.genome import Population, Shape
-from gpsearch.search.kernels import fitting
-from gpsearch.search.kernels.loss import chance_of
-from gpsearch.search.kernels.scoring import score_population
-from gpsearch.search.kernels.workspace import new_workspace
+from gpsearch.search.genome import LEAST_NOISE, Population, Shape
+from gpsearch.search.kernels.fitting import fit_constants, set_anchor
+from gpsearch.search.kernels.loss import sigmoid
+from gpsearch.search.kernels.scoring import EXACT, FORECAST, MARGINS, RESCALE, score
+from gpsearch.search.kernels.workspace import Leaves, new_workspace
+from gpsearch.search.tune import P
+
+_ANY_SIZE = 1 << 30
+_QUANTILES = 9
+_ROWS_FOR_QUANTILES = 200
 
 
 class Problem:
@@ -15,43 +23,71 @@ class Problem:
         self,
         columns: NDArray[np.float32],
         is_positive: NDArray[np.bool_],
-        leaf_sizes: NDArray[np.int64],
+        probe_signs: NDArray[np.float32],
+        leaves: Leaves,
         like: Population,
     ) -> None:
-        """`columns` is indexed [feature, pair]; chromosomes will have the dimensions of `like`."""
+        """`columns` is [feature, pair], and ends in the probes. Chromosomes have the dimensions of `like`."""
         self.is_positive = is_positive
         self.tally = np.zeros(2, np.int64)
-        """The formulas really computed so far, and their summed size."""
-        self._space = new_workspace(columns, is_positive, leaf_sizes, like)
+        """The formulas computed so far, and their summed size."""
+        signs = np.append(np.where(is_positive, 1, -1), probe_signs).astype(np.float32)
+        self._space = new_workspace(columns, signs, len(probe_signs), leaves, like)
         self._saved = like.take([0])
 
-    def margins(self, population: Population, individual: int, shape: Shape) -> NDArray[np.float32]:
-        fitting.express(population, individual, int(shape), self._space)
+    @cached_property
+    def quantiles(self) -> NDArray[np.float32]:
+        """[feature, quantile]: the deciles, roughly."""
+        space = self._space
+        sample = np.sort(
+            space.values[1 : space.node_rows, : space.pairs : 1 + space.pairs // _ROWS_FOR_QUANTILES]
+        )
+        return sample.take(np.arange(1, _QUANTILES + 1) * sample.shape[1] // (_QUANTILES + 1), axis=1)
+
+    def margins(self, chromosome: Population, shape: Shape) -> NDArray[np.float32]:
+        """In logits. The chromosome must be valid."""
+        self._score(chromosome.take([0]), shape, MARGINS)
         return self._space.margins[2, : self._space.pairs].copy()
 
-    def brier_score(self, population: Population, individual: int, shape: Shape) -> float:
-        """Summed over the pairs. Unlike the logistic loss, it does not hang on one confident mistake."""
-        margins = np.nan_to_num(self.margins(population, individual, shape))
-        return float(np.sum((chance_of(margins) - self.is_positive) ** 2))
-
-    def anchor_at(self, leader: Population, shape: Shape) -> None:
-        """Fit weights by a step from this one chromosome's margins; with none, from the base rate."""
-        space = self._space
+    def anchor_at(self, leader: Population, shape: Shape, sharpness: float = 1.0) -> None:
+        """Fit weights by a step from this one chromosome's margins, times `sharpness`, or from the base rate."""
+        space, variance = self._space, 0.0
         if len(leader.losses):
-            fitting.express(leader, 0, int(shape), space)
+            variance = self._score(leader.take([0]), shape, EXACT) * sharpness**2
+            space.margins[:] *= sharpness
         else:
-            space.shrinkage[:] = 1
             positives = self.is_positive.sum()
-            space.margins[:, : space.pairs] = np.log((positives + 1) / (space.pairs - positives + 1))
-        fitting.set_anchor(space, int(shape))
+            space.margins[:] = np.log((positives + 1) / (space.pairs - positives + 1))
+            space.noise[:] = LEAST_NOISE
+        set_anchor(space, int(shape), variance, P["stiff"])
 
-    def score(self, population: Population, shape: Shape, max_size: int, fit_weights: bool) -> None:
-        score_population(population, int(shape), max_size, fit_weights, self._space, self.tally)
-
-    def store_weights(self, population: Population, shape: Shape, fit_weights: bool) -> None:
-        """Write into the chromosomes the weights and thresholds that scoring found for them."""
-        fitting.store_weights(population, int(shape), fit_weights, self._space)
+    def evaluate(
+        self,
+        population: Population,
+        shape: Shape,
+        max_size: int,
+        parsimony: float,
+        share: float | None = None,
+    ) -> None:
+        """Fit every chromosome's weights. The best `share` by the forecast get a loss, and the rest lose."""
+        self._score(population, shape, FORECAST, max_size)
+        ranking = population.fitness(parsimony).argsort()
+        count = min(math.ceil((share or P["share"]) * len(ranking)), np.isfinite(population.losses).sum())
+        population.losses[:] = np.inf
+        score(population, ranking[:count], int(shape), max_size, RESCALE, self._space, self.tally)
 
     def fit(self, population: Population, shape: Shape, steps: int, least_gain: float = 0.02) -> None:
         """Fit all constants, and store exact losses. With no steps, only the losses change."""
-        fitting.fit_constants(population, int(shape), self._space, steps, least_gain, self._saved)
+        everyone = np.arange(len(population.losses))
+        fit_constants(
+            population, everyone, int(shape), steps, least_gain, self._space, self._saved, self.tally
+        )
+
+    def _score(self, population: Population, shape: Shape, mode: int, max_size: int = _ANY_SIZE) -> float:
+        everyone = np.arange(len(population.losses))
+        return score(population, everyone, int(shape), max_size, mode, self._space, self.tally)
+
+
+def positive_chance(margins: NDArray[np.floating], chromosome: Population) -> NDArray[np.float64]:
+    positive, negative = chromosome.noise[0].tolist()
+    return positive + (1 - positive - negative) * sigmoid(margins)

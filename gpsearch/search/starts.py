@@ -1,15 +1,22 @@
 """From the user's starting formulas to chromosomes."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gpsearch.errors import InputError, suggestion
 from gpsearch.rules.algebra import ONE, simplify_expression, terms_of
 from gpsearch.rules.formula import Apply, Comparison, Condition, Constant, Expression, Feature
 from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.printer import condition_text
-from gpsearch.rules.structure import size
-from gpsearch.search.genome import CONSTANT, FIRST_FEATURE, Population, Shape, join, silent_population
+from gpsearch.search.genome import (
+    CONSTANT,
+    FIRST_FEATURE,
+    Population,
+    Shape,
+    has_coefficient,
+    join,
+    silent_population,
+)
 from gpsearch.search.settings import EVOLVED_OPERATORS
 from gpsearch.search.translation import Vocabulary, times
 
@@ -22,13 +29,16 @@ Side = tuple[float, list[tuple[float, Karva]]]
 
 
 def encode_starts(
-    formulas: Sequence[str], vocabulary: Vocabulary, genes: int, head: int, max_size: int
+    formulas: Sequence[str], vocabulary: Vocabulary, fixed: Mapping[str, float], genes: int, head: int
 ) -> dict[Shape, Population]:
-    """A chromosome for each clause of each formula. Genes grow longer or more where a formula needs it."""
+    """A chromosome for each clause of each formula. Genes grow longer or more where a formula needs it.
+
+    `fixed` has the values of the features that do not vary, and so are not in `vocabulary`.
+    """
     encoded = []
     for clause in (clause for formula in formulas for clause in parse_rule(formula).clauses):
         try:
-            encoded.append(_encode_condition(clause.condition, vocabulary, max_size))
+            encoded.append(_encode_condition(clause.condition, vocabulary, fixed))
         except InputError as error:
             raise InputError(f"Cannot start from {condition_text(clause.condition)}: {error}") from None
     for _, sides in encoded:
@@ -56,44 +66,48 @@ def _chromosome(sides: list[Side], genes: int, head: int) -> Population:
 
 
 def _encode_condition(
-    condition: Condition, vocabulary: Vocabulary, max_size: int
+    condition: Condition, vocabulary: Vocabulary, fixed: Mapping[str, float]
 ) -> tuple[Shape, list[Side]]:
-    if size(condition) > max_size:
-        raise InputError(f"its size is {size(condition)}, over this search's {max_size}. Raise --max-size.")
     if isinstance(condition, Comparison):
-        return Shape.FREE, [_encode_comparison(condition, vocabulary)]
+        return Shape.FREE, [_encode_comparison(condition, vocabulary, fixed)]
     parts = [part for part in condition.conditions if isinstance(part, Comparison)]
     if not len(parts) == len(condition.conditions) == 2:
         raise InputError("a starting condition joins two comparisons at most. Give its parts one by one.")
-    return Shape[condition.connective.upper()], [_encode_comparison(part, vocabulary) for part in parts]
+    return Shape[condition.connective.upper()], [
+        _encode_comparison(part, vocabulary, fixed) for part in parts
+    ]
 
 
-def _encode_comparison(comparison: Comparison, vocabulary: Vocabulary) -> Side:
+def _encode_comparison(comparison: Comparison, vocabulary: Vocabulary, fixed: Mapping[str, float]) -> Side:
     larger, smaller = comparison.left, comparison.right
     if comparison.relation.startswith("<"):
         larger, smaller = smaller, larger
-    terms = terms_of(_in_search_terms(Apply("sub", (larger, smaller)), vocabulary))
+    terms = terms_of(_in_search_terms(Apply("sub", (larger, smaller)), vocabulary, fixed))
     offset = float(terms.pop(ONE, 0))
     if not terms:
-        raise InputError("it depends on no feature.")
+        raise InputError("it depends on no feature that varies.")
     return offset, [(float(weight), _karva(term, vocabulary)) for term, weight in terms.items()]
 
 
-def _in_search_terms(node: Expression, vocabulary: Vocabulary) -> Expression:
+def _in_search_terms(node: Expression, vocabulary: Vocabulary, fixed: Mapping[str, float]) -> Expression:
     """The same expression over scaled features, with evolved operators only."""
     match node:
+        case Feature(name) if name in fixed:
+            node = Constant(fixed[name])
         case Feature(name):
             if name not in vocabulary.names:
                 hint = suggestion(name, vocabulary.names)
-                raise InputError(f"'{name}' is not among the searched features that vary.{hint}")
+                raise InputError(f"'{name}' is not among the searched features.{hint}")
             centre, factor = vocabulary.scalings[vocabulary.names.index(name)]
             node = Apply("add", (times(1 / factor, node), Constant(centre)))
         case Apply("div", (operand, Constant(divisor))) if divisor:
-            node = times(1 / divisor, _in_search_terms(operand, vocabulary))
+            node = times(1 / divisor, _in_search_terms(operand, vocabulary, fixed))
         case Apply(operator, operands):
             if operator not in (*EVOLVED_OPERATORS, "neg"):
-                raise InputError("the search has no / or ^, other than x^2, x^3 and a / (1 + abs(b)).")
-            node = Apply(operator, tuple(_in_search_terms(operand, vocabulary) for operand in operands))
+                raise InputError("the search has no powers but x^2 and x^3.")
+            node = Apply(
+                operator, tuple(_in_search_terms(operand, vocabulary, fixed) for operand in operands)
+            )
     return simplify_expression(node)
 
 
@@ -112,9 +126,9 @@ def _karva(term: Expression, vocabulary: Vocabulary) -> Karva:
             case Apply("mul", (Constant(value), Feature(name))) if may_have_coefficient:
                 karva.append((FIRST_FEATURE + vocabulary.names.index(name), value))
             case Apply(operator, operands):
-                karva.append((EVOLVED_OPERATORS.index(operator), 1.0))
+                karva.append((symbol := EVOLVED_OPERATORS.index(operator), 1.0))
                 queue.extend(
-                    (operand, place == 1 and operator != "mul") for place, operand in enumerate(operands)
+                    (operand, has_coefficient(symbol, place)) for place, operand in enumerate(operands)
                 )
     if _head_of(karva) > LONGEST_HEAD:
         raise InputError(f"one of its terms needs a gene head longer than {LONGEST_HEAD} symbols.")

@@ -9,8 +9,22 @@ from numpy.typing import NDArray
 
 from gpsearch.errors import InputError
 from gpsearch.labels import ENTAILMENT
-from gpsearch.search.folds import INNER_FOLDS, OUTER_FOLDS, Role, Rows, at_most, can_resample, deal, groups_of
+from gpsearch.rules.parser import parse_rule
+from gpsearch.rules.structure import size
+from gpsearch.search.complexity import leaf_complexities
+from gpsearch.search.folds import (
+    FOLDS,
+    Rows,
+    assign_folds,
+    at_most,
+    can_cross_validate,
+    fold_left_out_by,
+    groups_of,
+)
 from gpsearch.search.genome import MOST_FEATURES, Population, Shape, silent_population
+from gpsearch.search.kernels.bounds import FALLS, FLAT, RISES
+from gpsearch.search.kernels.workspace import Leaves
+from gpsearch.search.priors import NO_PRIORS, Priors
 from gpsearch.search.problem import Problem
 from gpsearch.search.scaling import Scaling, scaling_for, without_outliers
 from gpsearch.search.settings import DEFAULT_MAX_SIZE, SMALLEST_CONDITION, SearchSettings
@@ -20,6 +34,7 @@ from gpsearch.table import Table
 
 HEAD_LENGTH = 7
 _EXTREME_SCALE = 1e40
+_LARGEST_SCALED_VALUE = 1e9
 _LARGEST_CLAUSE_SHARE = 0.7
 
 Order = tuple[int, ...]
@@ -38,9 +53,13 @@ class Stream(IntEnum):
 @dataclass(frozen=True, eq=False)
 class Task:
     settings: SearchSettings
+    priors: Priors
+    """Those in force: none where the settings or the labels rule them out."""
     vocabulary: Vocabulary
     columns: NDArray[np.float32]
-    """[feature, pair], scaled."""
+    """[feature, pair], scaled. The probes follow the pairs."""
+    ranges: NDArray[np.float64]
+    """[feature, 2], scaled: every formula must be defined throughout them."""
     labels: tuple[str, ...]
     """The positive class comes first."""
     classes: NDArray[np.int8]
@@ -68,64 +87,76 @@ class Task:
         """In print, a product of columns of extreme scale would need a weight that no float holds."""
         if all(1 / _EXTREME_SCALE < it.factor < _EXTREME_SCALE for it in self.vocabulary.scalings):
             return self.settings.operators
-        return tuple(name for name in self.settings.operators if name not in ("mul", "square", "cube"))
+        return tuple(name for name in self.settings.operators if name not in ("mul", "div", "square", "cube"))
+
+    @cached_property
+    def directions(self) -> NDArray[np.int64]:
+        return np.array([self.priors.directions.get(name, 0) for name in self.vocabulary.names], np.int64)
 
     def silent(self, count: int) -> Population:
         _, genes, length = self.starts[Shape.FREE].symbols.shape
         return silent_population(count, genes, length // 2)
 
-    def scope_rows(self, scope: int) -> Rows:
-        return np.flatnonzero(self.folds != scope)
-
-    def split(self, role: Role, island: int, resample: int) -> tuple[Rows, Rows]:
-        """An island's training pairs, and the pairs on which its formulas are validated."""
-        rng = self.rng(Stream.SAMPLE, island, resample)
-        training = self.scope_rows(role.scope)
-        held_out = np.flatnonzero(self.folds == role.scope)
-        if role.resamples:
-            is_held = deal(self.groups[training], self.classes[training], INNER_FOLDS, rng) == 0
-            training, held_out = training[~is_held], training[is_held]
-        return self.sample(training, rng), at_most(held_out, self.settings.max_rows, rng)
-
-    def sample(self, rows: Rows, rng: np.random.Generator) -> Rows:
-        """At most `max_rows` of them, and always some of each class that they hold."""
+    def training_rows(self, island: int) -> Rows:
+        """At most `max_rows` of the pairs that an island may see, with some of each class that they hold."""
+        rows = np.flatnonzero(self.folds != fold_left_out_by(island))
         if len(rows) <= self.settings.max_rows:
             return rows
-        share = self.settings.max_rows / len(rows)
+        share, rng = self.settings.max_rows / len(rows), self.rng(Stream.SAMPLE, island)
         by_class = (rows[self.classes[rows] == label] for label in range(len(self.labels)))
         return np.sort(np.concatenate([at_most(part, int(share * len(part)) or 1, rng) for part in by_class]))
 
-    def problem(self, rows: Rows, order: Order, clause: int) -> Problem:
-        """A clause tells its class from the later ones, on pairs of those classes."""
+    def held_out_rows(self, island: int) -> Rows:
+        return np.flatnonzero(self.folds == fold_left_out_by(island))
+
+    def problem(self, rows: Rows, order: Order, clause: int, like: Population | None = None) -> Problem:
+        """A clause tells its class from the later ones, on pairs of those classes.
+
+        Directions and probes bear on the clause for entailment alone.
+        """
         rows = rows[np.isin(self.classes[rows], order[clause:])]
-        leaf_sizes = np.array([scaling.printed_size for scaling in self.vocabulary.scalings])
-        return Problem(
-            self.columns.take(rows, axis=1), self.classes[rows] == order[clause], leaf_sizes, self.silent(1)
+        is_positive, is_bound = self.classes[rows] == order[clause], (clause, order[clause]) == (0, 0)
+        probe_signs = np.array(self.priors.probe_signs if is_bound else (), np.float32)
+        columns = self.columns.take(np.append(rows, len(self.classes) + np.arange(len(probe_signs))), axis=1)
+        directions = self.directions * is_bound
+        leaves = Leaves(
+            sizes=np.array([1, *(scaling.printed_size for scaling in self.vocabulary.scalings)]),
+            ranges=np.vstack([[1.0, 1.0], self.ranges]),
+            trends=np.array([FLAT, RISES, FALLS])[np.append(0, directions)],
+            complexities=leaf_complexities(columns[:, : len(rows)], is_positive, directions),
         )
+        return Problem(columns, is_positive, probe_signs, leaves, like or self.silent(1))
+
+    def problems(self, rows: Rows, order: Order) -> list[Problem]:
+        return [self.problem(rows, order, clause) for clause in range(self.clauses)]
 
 
-def new_task(table: Table, settings: SearchSettings) -> Task:
+def new_task(table: Table, settings: SearchSettings, priors: Priors = NO_PRIORS) -> Task:
     labels = _labels_of(table)
     classes = np.zeros(len(table), np.int8)
     for place, label in enumerate(labels):
         classes[table.labels == label] = place
-    vocabulary, columns = _scaled_columns(table)
+    if labels[0] != ENTAILMENT or not settings.directions:
+        priors = NO_PRIORS
+    vocabulary, columns, ranges = _scaled_columns(table, priors)
+    fixed = {name: float(table.column(name)[0]) for name in set(table.names) - set(vocabulary.names)}
     max_size, max_clause_size = _size_limits(settings, len(labels))
     groups = groups_of(table)
-    resampled = can_resample(groups, classes)
     genes = 2 * max(2, max_clause_size // 4)
     return Task(
         settings=settings,
+        priors=priors,
         vocabulary=vocabulary,
         columns=columns,
+        ranges=ranges,
         labels=labels,
         classes=classes,
         groups=groups,
-        folds=deal(groups, classes, OUTER_FOLDS, np.random.default_rng([settings.seed, Stream.FOLDS])),
-        islands=settings.islands if resampled else 1,
+        folds=assign_folds(groups, classes, FOLDS, np.random.default_rng([settings.seed, Stream.FOLDS])),
+        islands=settings.islands if can_cross_validate(groups, classes) else 1,
         max_size=max_size,
         max_clause_size=max_clause_size,
-        starts=encode_starts(settings.starts, vocabulary, genes, HEAD_LENGTH, max_clause_size),
+        starts=encode_starts(settings.starts, vocabulary, fixed, genes, HEAD_LENGTH),
     )
 
 
@@ -140,22 +171,34 @@ def _labels_of(table: Table) -> tuple[str, ...]:
     return (positive, *(label for label in present if label != positive))
 
 
-def _scaled_columns(table: Table) -> tuple[Vocabulary, NDArray[np.float32]]:
-    varying = np.flatnonzero(table.values.min(axis=0) < table.values.max(axis=0))
-    if not len(varying):
+def _scaled_columns(
+    table: Table, priors: Priors
+) -> tuple[Vocabulary, NDArray[np.float32], NDArray[np.float64]]:
+    """The features that vary, their scaled values, and their scaled ranges."""
+    lows, highs = table.values.min(axis=0), table.values.max(axis=0)
+    if not (lows < highs).any():
         raise InputError(
             f"No feature of {table.source} differs between its pairs, so no rule can tell them apart."
         )
+    probes = np.array([priors.probes.get(name, ()) for name in table.names])
+    varying = np.flatnonzero((lows < highs) | (probes != lows[:, None]).any(axis=1))
     if len(varying) > MOST_FEATURES:
         raise InputError(f"{table.source} has {len(varying):,} features; the limit is {MOST_FEATURES:,}.")
-    columns = np.empty((len(varying), len(table)), np.float32)
-    scalings: list[Scaling] = []
-    for scaled, position in zip(columns, varying, strict=True):
-        column = without_outliers(np.ascontiguousarray(table.values[:, position]))
-        scalings.append(scaling := scaling_for(column))
-        scaled[:] = np.clip((column - scaling.centre) * scaling.factor, -1e9, 1e9)
     names = tuple(table.names[position] for position in varying)
-    return Vocabulary(names, tuple(scalings)), columns
+    columns = np.empty((len(varying), len(table) + probes.shape[1]), np.float32)
+    ranges = np.empty((len(varying), 2))
+    scalings: list[Scaling] = []
+    for place, position in enumerate(varying):
+        column = np.append(
+            without_outliers(np.ascontiguousarray(table.values[:, position])), probes[position]
+        )
+        scalings.append(scaling := scaling_for(column))
+        known = [lows[position], highs[position], *probes[position], *priors.ranges.get(names[place], ())]
+        columns[place], ranges[place] = (
+            np.clip((values - scaling.centre) * scaling.factor, -_LARGEST_SCALED_VALUE, _LARGEST_SCALED_VALUE)
+            for values in (column, np.array([min(known), max(known)]))
+        )
+    return Vocabulary(names, tuple(scalings)), columns, ranges
 
 
 def _size_limits(settings: SearchSettings, ways: int) -> tuple[int, int]:
@@ -163,7 +206,14 @@ def _size_limits(settings: SearchSettings, ways: int) -> tuple[int, int]:
     max_size = settings.max_size or DEFAULT_MAX_SIZE[ways]
     smallest = SMALLEST_CONDITION * (ways - 1)
     if max_size < smallest:
-        raise InputError(f"--max-size must be {smallest} or more for a {ways}-way rule, not {max_size}.")
-    if ways == 2:
-        return max_size, max_size
-    return max_size, min(max_size - SMALLEST_CONDITION, round(_LARGEST_CLAUSE_SHARE * max_size))
+        raise InputError(f"`max_size` must be {smallest} or more for a {ways}-way rule, not {max_size}.")
+    max_clause_size = max_size
+    if ways > 2:
+        max_clause_size = min(max_size - SMALLEST_CONDITION, round(_LARGEST_CLAUSE_SHARE * max_size))
+    for clause in (clause for formula in settings.starts for clause in parse_rule(formula).clauses):
+        if size(clause.condition) > max_clause_size:
+            raise InputError(
+                f"Cannot start from a condition of size {size(clause.condition)}, since this search's limit is "
+                f"{max_clause_size}. Raise `max_size`."
+            )
+    return max_size, max_clause_size

@@ -9,10 +9,11 @@ from deap.base import Toolbox
 from gpsearch.errors import InputError
 from gpsearch.search.genome import CONSTANT, FIRST_FEATURE, Alphabet, Population, Shape
 from gpsearch.search.kernels.breeding import hold_tournaments, recombine, winning_places
-from gpsearch.search.kernels.chance import dice_from
-from gpsearch.search.kernels.grafting import Nursery
-from gpsearch.search.kernels.mutation import FREE_CHANGES, LINEAR_CHANGES, mutate_population
+from gpsearch.search.kernels.grafting import Scratch
+from gpsearch.search.kernels.mutation import FREE_MUTATIONS, LINEAR_MUTATIONS, mutate_population
+from gpsearch.search.kernels.random import random_state
 from gpsearch.search.problem import Problem
+from gpsearch.search.tune import P
 
 
 class Habitat(NamedTuple):
@@ -23,40 +24,39 @@ class Habitat(NamedTuple):
     problem: Problem
     shape: Shape
     alphabet: Alphabet
-    charge: float
-    """The loss that a node must save to earn its place."""
+    parsimony: float
+    """The weight of complexity in the fitness."""
     max_size: int
-    fit_weights: bool
-    nursery: Nursery
-    cradles: tuple[Population, Population]
+    scratch: Scratch
+    buffers: tuple[Population, Population]
     """Generations take turns in these, since fresh arrays would cost more than breeding does."""
 
 
 def select(population: Population, habitat: Habitat, entrants: int) -> Population:
     """Tournaments; the winners are copies."""
-    offspring = habitat.cradles[population.symbols is habitat.cradles[0].symbols]
-    ranking = population.fitness(habitat.charge).argsort()
-    hold_tournaments(ranking, winning_places(entrants), dice_from(habitat.rng), population, offspring)
+    offspring = habitat.buffers[population.symbols is habitat.buffers[0].symbols]
+    ranking = population.fitness(habitat.parsimony).argsort()
+    hold_tournaments(ranking, winning_places(entrants), random_state(habitat.rng), population, offspring)
     return offspring
 
 
 def mate(population: Population, habitat: Habitat) -> Population:
     """One-point, two-point and gene recombination."""
-    recombine(population, dice_from(habitat.rng))
+    recombine(population, random_state(habitat.rng))
     return population
 
 
 def mutate(population: Population, habitat: Habitat) -> Population:
     """Mutation, inversion, IS, RIS and gene transposition, and changes to constants and whole terms."""
-    changes = FREE_CHANGES if len(habitat.alphabet.operators) else LINEAR_CHANGES
-    dice = dice_from(habitat.rng)
-    mutate_population(population, habitat.alphabet, changes, habitat.max_size, dice, habitat.nursery)
+    mutations = FREE_MUTATIONS if len(habitat.alphabet.operators) else LINEAR_MUTATIONS
+    state = random_state(habitat.rng)
+    mutate_population(population, habitat.alphabet, mutations, habitat.max_size, state, habitat.scratch)
     return population
 
 
 def evaluate(population: Population, habitat: Habitat) -> Population:
-    """Fill in losses and sizes."""
-    habitat.problem.score(population, habitat.shape, habitat.max_size, habitat.fit_weights)
+    """Fill in weights, losses, sizes and complexities."""
+    habitat.problem.evaluate(population, habitat.shape, habitat.max_size, habitat.parsimony)
     return population
 
 
@@ -72,13 +72,13 @@ def guarded(toolbox: Toolbox) -> Toolbox:
 def _vetted(
     name: str, operator: Callable[..., Population], population: Population, habitat: Habitat
 ) -> Population:
-    result, like = operator(population, habitat), habitat.cradles[0]
+    result, like = operator(population, habitat), habitat.buffers[0]
     if not isinstance(result, Population) or not all(
         own.shape == (len(result.losses), *model.shape[1:]) and own.dtype == model.dtype
         for own, model in zip(result.arrays, like.arrays, strict=True)
     ):
         raise InputError(f"The toolbox's '{name}' must return a Population with the genes that it was given.")
-    symbols, end = result.symbols, FIRST_FEATURE + habitat.alphabet.feature_count
+    symbols, end = result.symbols, FIRST_FEATURE + len(habitat.alphabet.quantiles)
     if not symbols.size or symbols.min() < 0 or symbols.max() >= end:
         raise InputError(f"The toolbox's '{name}' must return chromosomes of symbols from 0 to {end - 1}.")
     if symbols[:, :, symbols.shape[2] // 2 :].min() < CONSTANT:
@@ -88,7 +88,7 @@ def _vetted(
 
 def default_toolbox() -> Toolbox:
     toolbox = Toolbox()
-    toolbox.register("select", select, entrants=16)
+    toolbox.register("select", select, entrants=P["entrants"])
     toolbox.register("mate", mate)
     toolbox.register("mutate", mutate)
     toolbox.register("evaluate", evaluate)

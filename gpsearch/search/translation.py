@@ -7,9 +7,7 @@ from numpy.typing import NDArray
 
 from gpsearch.rules.algebra import ONE, Terms, combine, simplify_expression, terms_of
 from gpsearch.rules.formula import Apply, Constant, Expression, Feature
-from gpsearch.search.genome import CONSTANT, FIRST_FEATURE, FIRST_UNARY, Population, Shape
-from gpsearch.search.kernels.expression import lay_out
-from gpsearch.search.kernels.workspace import FIRST_CHILD, IS_TUNED
+from gpsearch.search.genome import CONSTANT, FIRST_FEATURE, Population, Shape, arity, has_coefficient
 from gpsearch.search.scaling import Scaling
 from gpsearch.search.settings import EVOLVED_OPERATORS
 
@@ -37,18 +35,19 @@ def times(factor: float, expression: Expression) -> Expression:
 def decode_gene(
     symbols: NDArray[np.int16], constants: NDArray[np.float32], vocabulary: Vocabulary
 ) -> Expression:
-    layout = np.zeros((3, len(symbols)), np.int64)
-    lay_out(symbols, layout)
+    first_children = 1 + np.cumsum([0, *map(arity, symbols.tolist())])
 
-    def node(position: int) -> Expression:
-        symbol, child = symbols[position], layout[FIRST_CHILD, position]
+    def node(position: int, is_scaled: bool = False) -> Expression:
+        symbol = int(symbols[position])
         if symbol == CONSTANT:
             return Constant(float(constants[position]))
         if symbol > CONSTANT:
-            coefficient = constants[position] if layout[IS_TUNED, position] else 1
-            return times(coefficient, vocabulary.leaf(symbol - FIRST_FEATURE))
-        operands = range(child, child + (1 if symbol >= FIRST_UNARY else 2))
-        return Apply(EVOLVED_OPERATORS[symbol], tuple(map(node, operands)))
+            return times(constants[position] if is_scaled else 1, vocabulary.leaf(symbol - FIRST_FEATURE))
+        operands = (
+            node(first_children[position] + operand, has_coefficient(symbol, operand))
+            for operand in range(arity(symbol))
+        )
+        return Apply(EVOLVED_OPERATORS[symbol], tuple(operands))
 
     return node(0)
 

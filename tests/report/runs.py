@@ -45,7 +45,7 @@ def outcome_of(table, chosen, *others):
         front=tuple(FrontRule(rule, size(rule), 0.7 + n / 50, 0.6 + n / 100) for n, rule in enumerate(rules)),
         estimate=Estimate(accuracy=0.612, low=0.578, high=0.645, quality=0.433, majority=0.515, pairs=800),
         history=(Moment(1, 10, 1000, 0.66, None), Moment(2, 20, 2000, 0.62, 0.23)),
-        summary=Summary(SearchSettings(seed=7), table.names, len(table), 20, 2000, 9.3, 60, 2, 0.1, 1, True),
+        summary=Summary(SearchSettings(seed=7), table.names, len(table), 20, 2000, 9.3, 60, 2, 0.1, True),
     )
 
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from gpsearch.cli import main
-from gpsearch.search.epoch import GENERATIONS
+from gpsearch.search.islands.epoch import GENERATIONS
 from tests.runs.processes import result, write_table
 
 

@@ -9,8 +9,8 @@ from gpsearch.api import evolving
 from gpsearch.runs import pace
 from gpsearch.runs.checkpoint import load_checkpoint
 from gpsearch.runs.history import MOST_MOMENTS, History
-from gpsearch.search import island, rounds
-from gpsearch.search.epoch import GENERATIONS
+from gpsearch.search.islands import island, rounds
+from gpsearch.search.islands.epoch import GENERATIONS
 from gpsearch.search.task import new_task
 from gpsearch.sources.tables import read_table
 from tests.runs.processes import summary

@@ -5,7 +5,7 @@ import pytest
 
 from gpsearch.runs import coordinator
 from gpsearch.runs.checkpoint import load_checkpoint
-from gpsearch.search.rounds import play_round
+from gpsearch.search.islands.rounds import play_round
 from tests.runs.processes import finish, result, summary
 
 STORED = Path(__file__).parents[1] / "released" / "format-1" / "finished-run"

@@ -13,7 +13,6 @@ REFERENCES = {
     "f1": lambda gold, said: metrics.f1_score(gold == 0, said == 0),
     "macro-f1": lambda gold, said: metrics.f1_score(gold, said, average="macro"),
     "recall@0.1": lambda gold, said: metrics.recall_score(gold == 0, said == 0),
-    "recall@0.99": lambda gold, said: 0,
 }
 
 

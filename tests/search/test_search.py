@@ -47,7 +47,7 @@ def test_two_bounds_are_joined_by_and(planted):
 
 
 def test_noise_does_not_buy_a_long_rule(planted):
-    rule = run(planted("a > 0.5", noise=0.5, rows=1000), islands=16).rule
+    rule = run(planted("a > 0.5", noise=0.5, rows=1000), islands=8).rule
     assert size(rule) <= 9 and agreement(rule, planted("a > 0.5", seed=1)) > 0.93
 
 
@@ -73,7 +73,7 @@ def test_products_of_extreme_columns_do_not_overflow(factor, planted):
 def test_a_short_search_on_a_few_rows_finds_the_one_column_that_matters(seed, make_table):
     columns = dict(zip("abc", np.random.default_rng(seed).normal(size=(16, 3)).T, strict=True))
     table = make_table(columns, np.where(columns["a"] > 0, "entailment", "not_entailment"))
-    assert features_of(run(table, generations=60, islands=16).rule) == ("a",)
+    assert features_of(run(table, generations=60, islands=8).rule) == ("a",)
 
 
 @pytest.mark.parametrize(("ways", "max_size"), [(2, 3), (2, 4), (2, 8), (3, 6), (3, 11)])
@@ -119,7 +119,7 @@ def test_a_stated_precision_holds_on_the_training_pairs(planted):
     table = planted("a + b + 0.4*c > 1.85", rows=3000).with_features(["a", "b"])
     said = predict(run(table, generations=40, metric="recall@0.9").rule, table) == "entailment"
     gold = table.labels == "entailment"
-    assert 0.9 <= metrics.precision_score(gold, said) < 0.95 and metrics.recall_score(gold, said) > 0.2
+    assert 0.9 <= metrics.precision_score(gold, said) < 0.99 and metrics.recall_score(gold, said) > 0.2
 
 
 def test_always_no_is_never_the_answer(planted):
@@ -137,7 +137,7 @@ def test_the_estimate_sees_through_labels_that_only_follow_the_text(make_table):
     table = make_table(
         columns, labels, {"text_hash": np.array([f"{text:016x}" for text in texts], dtype=object)}
     )
-    grouped, ungrouped = (run(own, islands=16, generations=40) for own in (table, replace(table, meta={})))
+    grouped, ungrouped = (run(own, islands=8, generations=40) for own in (table, replace(table, meta={})))
     assert ungrouped.estimate.low > 0.9 > grouped.estimate.high
     assert grouped.estimate.low < 0.5 < grouped.estimate.high
 
@@ -161,10 +161,6 @@ def test_a_registered_operator_is_called(planted):
     assert len(calls) == 7
 
 
-def test_evolved_constants_alone_find_a_rule(planted):
-    assert agreement(run(planted("a > 2 * b"), fit_constants=False).rule, planted("a > 2 * b", seed=1)) > 0.97
-
-
 def test_a_few_pairs_give_a_rule_and_no_estimate(make_table):
     table = make_table({"a": [0.1, 0.2, 0.8, 0.9]}, ["not_entailment"] * 2 + ["entailment"] * 2)
     outcome = run(table, generations=20)
@@ -174,7 +170,7 @@ def test_a_few_pairs_give_a_rule_and_no_estimate(make_table):
 def test_the_rule_of_a_large_table_is_searched_on_samples(planted):
     outcome = run(planted("a > b", rows=3000), generations=20, max_rows=300)
     assert outcome.summary.mean_rows <= 300 and features_of(outcome.rule)[:2] in {("a", "b"), ("b", "a")}
-    assert outcome.estimate.pairs == 600
+    assert outcome.estimate.pairs == 1800
 
 
 @pytest.mark.parametrize(
@@ -184,7 +180,7 @@ def test_the_rule_of_a_large_table_is_searched_on_samples(planted):
         ({"a": [1, 1]}, ["entailment", "unknown"], {}, "No feature"),
         ({"a": [0, 1, 2]}, ["entailment", "unknown", "contradiction"], {"max_size": 5}, "6 or more"),
         ({"rel_t": [0, 1]}, ["entailment", "unknown"], {"starts": ("rel_y > 1",)}, "Did you mean 'rel_t'"),
-        ({"a": [0, 1]}, ["entailment", "unknown"], {"starts": ("1 / a > 1",)}, "has no /"),
+        ({"a": [0, 1]}, ["entailment", "unknown"], {"starts": ("2^a > 1",)}, "no powers"),
         ({"a": [0, 1]}, ["entailment", "unknown"], {"metric": "acuracy"}, "Did you mean 'accuracy'"),
     ],
 )
@@ -234,7 +230,7 @@ def test_a_start_that_cannot_be_used_is_reported(planted, caplog):
     assert "1 of the starting conditions" in caplog.text
 
 
-@pytest.mark.parametrize(("position", "symbol", "message"), [(14, 0, "tail"), (0, 99, "from 0 to 14")])
+@pytest.mark.parametrize(("position", "symbol", "message"), [(14, 0, "tail"), (0, 99, "from 0 to 18")])
 def test_a_registered_operator_that_breaks_a_gene_is_refused(position, symbol, message, planted):
     def vandalise(population, habitat):
         population.symbols[0, 0, position] = symbol

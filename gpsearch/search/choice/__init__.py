@@ -1,1 +1,1 @@
-"""From the islands to a printed rule: its size, form, constants and thresholds, and the estimate."""
+"""From the islands to printed rules: their constants, thresholds and calibrations, and the estimate."""

@@ -1,129 +1,172 @@
 """What the islands have come to: the rule, the front, and an estimate for new data."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import compress
 
 import numpy as np
-from deap.base import Fitness
-from deap.tools import ParetoFront
 
 from gpsearch.errors import InputError
-from gpsearch.evaluation.confusion import confusion_of
+from gpsearch.evaluation.confusion import Counts, confusion_of
+from gpsearch.rules.calibration import fit_calibration, label_margins
+from gpsearch.rules.evaluate import Floats
 from gpsearch.rules.rule import Rule
-from gpsearch.rules.structure import size
+from gpsearch.rules.structure import labels_of, size
 from gpsearch.search.choice.estimate import estimate_from
-from gpsearch.search.choice.printing import Printer, predicted_classes
-from gpsearch.search.choice.quality import quality_of
-from gpsearch.search.choice.scope import Scope
-from gpsearch.search.folds import WHOLE, role_of
-from gpsearch.search.fronts import Formula, formulas_at
+from gpsearch.search.choice.quality import merit_of, quality_of
+from gpsearch.search.choice.rule_fitter import RuleFitter, predicted_classes
 from gpsearch.search.genome import CONSTANT, FIRST_FEATURE
+from gpsearch.search.islands.fronts import Candidates
+from gpsearch.search.islands.island import Island, with_migrants
+from gpsearch.search.islands.rounds import Archipelago
 from gpsearch.search.outcome import Estimate, FrontRule
-from gpsearch.search.rounds import Archipelago
 from gpsearch.search.task import Task
 from gpsearch.table import Table
 
-_MOST_FRONT_RULES = 14
-_NARROW = 100
+_MANY_FEATURES = 100
 
 
-class _SizeAndQuality(Fitness):
-    weights = (-1.0, 1.0)
+class _IslandRules:
+    """The rules of one island, fitted on its own pairs."""
 
+    def __init__(self, task: Task, table: Table, island: Island, donors: Archipelago | None = None) -> None:
+        self.fitter = RuleFitter(task, table, island.order, task.training_rows(island.number))
+        if donors:
+            island = with_migrants(task, island, donors.migrants(), self.fitter.problems)
+        self.candidates = Candidates(island.archive, task.max_size)
+        self.chosen = self.fitter.first_rule(self.candidates.fittest_first())
+        self.held_out_rows = task.held_out_rows(island.number)
+        self.held_out = replace(table, meta={}).take(self.held_out_rows)
+        self._within: dict[float, Rule] = {}
 
-@dataclass
-class _Elite:
-    rule: Rule
-    searched_size: int
-    """Simplifying can make the printed rule smaller than this."""
-    fitness: _SizeAndQuality
-
-
-def _features_in_use(task: Task, state: Archipelago) -> list[str]:
-    fronts = (own for island in state.islands for own in (island.fronts, *island.past_fronts))
-    is_used = np.zeros(FIRST_FEATURE + len(task.vocabulary.names), bool)
-    for population in (front for own in fronts for front in own.values()):
-        is_used[population.symbols[population.symbols[:, :, 0] != CONSTANT]] = True
-    return list(compress(task.vocabulary.names, is_used[FIRST_FEATURE:]))
+    def best_within(self, max_size: int) -> Rule:
+        """The closest fit of at most that size; the chosen rule where there is none."""
+        assert self.chosen
+        formulas = self.candidates.closest_fit(max_size)
+        loss = sum(float(formula.chromosome.losses[0]) for formula in formulas)
+        if loss not in self._within:
+            self._within[loss] = (self.fitter.rule(formulas) if formulas else None) or self.chosen
+        return self._within[loss]
 
 
 class Conclusion:
     def __init__(self, task: Task, table: Table, state: Archipelago) -> None:
-        if len(table.names) > _NARROW:  # each scope copies its rows, so leave out what no formula reads
+        if len(table.names) > _MANY_FEATURES:  # each fold copies its rows, so leave out what no formula reads
             table = table.with_features(_features_in_use(task, state))
         self._task, self._table, self._state = task, table, state
-        self._whole = Scope(task, table, state, WHOLE)
-        if self._whole.menu.is_empty():
+        self._main = _IslandRules(task, table, state.islands[0], donors=state)
+        if self._main.chosen is None:
             raise InputError(
                 f"The search found no rule for {table.source}. Give it more pairs or generations."
             )
-
-    def leading_rule(self) -> Rule:
-        """Island 0's rule at the size now favoured: quick enough to show after every round."""
-        whole = self._whole
-        return whole.printer.rule(formulas_at(whole.leader.fronts, whole.menu.pick(whole.taste)))
+        self.leading_rule = self._main.chosen
+        """The rule as it stands, fitted on island 0's pairs, with no calibration."""
 
     def rule(self, on_all_pairs: bool) -> Rule:
         """The exported rule. Fitting it on island 0's sample of a large table is quicker."""
-        printer = self._whole.printer
-        if on_all_pairs and len(printer.table) < len(self._table):
-            printer = Printer(self._task, self._table, printer.order, self._task.scope_rows(WHOLE))
-        return printer.rule(self._whole.chosen)
+        rule = self.leading_rule
+        if on_all_pairs and len(self._main.fitter.classes) < len(self._table):
+            table = self._table.with_features(_features_in_use(self._task, self._state))
+            fitter = RuleFitter(self._task, table, self._state.islands[0].order, np.arange(len(table)))
+            rule = fitter.first_rule(self._main.candidates.fittest_first()) or rule
+        return self._calibrated(rule, self._chosen_on_folds)
 
     def estimate(self) -> Estimate | None:
-        return self._on_outer_folds(lambda scope: scope.chosen)
+        return self._on_folds(self._chosen_on_folds)
 
-    def front(self, chosen: Rule, with_held_out: bool) -> tuple[FrontRule, ...]:
-        """The chosen rule, and rules of its kind that no smaller one matches on the training pairs."""
-        picks = list(self._whole.by_size.values())
-        places = np.unique(np.linspace(0, len(picks) - 1, _MOST_FRONT_RULES).round().astype(int))
-        rules = [
-            (chosen, self._whole.chosen),
-            *((self._whole.printer.rule(picks[at]), picks[at]) for at in places),
-        ]
-        candidates = [
-            _Elite(
-                rule,
-                sum(formula.size for formula in formulas),
-                _SizeAndQuality((size(rule), self._training_quality(rule))),
-            )
-            for rule, formulas in rules
-        ]
-        elites = ParetoFront(similar=lambda one, other: True)
-        elites.update(candidates)
-        by_size = {size(elite.rule): elite for elite in (*elites, candidates[0])}
-        return tuple(
-            FrontRule(
-                elite.rule,
-                nodes,
-                elite.fitness.values[1],
-                self._held_out(elite.searched_size) if with_held_out else None,
-            )
-            for nodes, elite in sorted(by_size.items())
-        )
+    def is_precise_enough(self, rule: Rule) -> bool:
+        """False where the metric is `recall@P`, and no threshold assures that precision."""
+        return self._merit(rule) >= 0
 
-    def _training_quality(self, rule: Rule) -> float:
+    def front(self, chosen: Rule) -> tuple[FrontRule, ...]:
+        """The chosen rule, and each rule that beats all smaller ones on the training pairs."""
+        fitter = self._main.fitter
+        rules = self._undominated([chosen, *filter(None, map(fitter.rule, self._main.candidates.by_size()))])
+        rules = self._undominated([rule if rule is chosen else fitter.pruned(rule) for rule in rules])
+        entries = []
+        for nodes, rule in sorted(({size(rule): rule for rule in rules} | {size(chosen): chosen}).items()):
+            on_folds = (
+                self._chosen_on_folds if rule is chosen else [it.best_within(nodes) for it in self._folds]
+            )
+            estimate = self._on_folds(on_folds)
+            training = float(quality_of(self._confusion(rule), self._task.settings))
+            calibrated = rule if rule is chosen else self._calibrated(rule, on_folds)
+            entries.append(FrontRule(calibrated, nodes, training, estimate.quality if estimate else None))
+        return tuple(entries)
+
+    def _undominated(self, rules: Sequence[Rule]) -> list[Rule]:
+        kept, best = [], -np.inf
+        for rule, merit in sorted(
+            zip(rules, map(self._merit, rules), strict=True), key=lambda it: (size(it[0]), -it[1])
+        ):
+            if merit > best:
+                kept.append(rule)
+                best = merit
+        return kept
+
+    def _merit(self, rule: Rule) -> float:
+        return float(merit_of(self._confusion(rule), self._task.settings))
+
+    def _confusion(self, rule: Rule) -> Counts:
         task = self._task
-        counts = confusion_of(task.classes, predicted_classes(task, rule, self._table), len(task.labels))
-        return float(quality_of(counts, task.settings))
+        return confusion_of(task.classes, predicted_classes(task, rule, self._table), len(task.labels))
 
-    def _held_out(self, max_size: int) -> float | None:
-        estimate = self._on_outer_folds(lambda scope: scope.best_within(max_size))
-        return estimate.quality if estimate else None
-
-    def _on_outer_folds(self, formulas_of: Callable[[Scope], list[Formula]]) -> Estimate | None:
-        if not self._outer:
+    def _on_folds(self, rules: Sequence[Rule]) -> Estimate | None:
+        """From a rule for each fold."""
+        if not self._folds:
             return None
-        rows = np.concatenate([scope.fold_rows for scope in self._outer])
-        predicted = np.concatenate([scope.fold_predictions(formulas_of(scope)) for scope in self._outer])
-        return estimate_from(self._task, rows, predicted)
+        predicted = [
+            predicted_classes(self._task, rule, it.held_out)
+            for rule, it in zip(rules, self._folds, strict=True)
+        ]
+        rows = np.concatenate([it.held_out_rows for it in self._folds])
+        return estimate_from(self._task, rows, np.concatenate(predicted))
+
+    def _calibrated(self, rule: Rule, on_folds: Sequence[Rule]) -> Rule:
+        """Fitted on the held-out margins of the folds' rules, each brought to this rule's scale.
+
+        With no such rules, as on a handful of pairs, its own margins must do.
+        """
+        margins: list[dict[str, Floats]] = []
+        gold = []
+        for own, fold in zip(on_folds, self._folds, strict=True):
+            if labels_of(own) == labels_of(rule):
+                theirs, ours = (label_margins(it, fold.held_out) for it in (own, rule))
+                margins.append({label: _scaled_like(theirs[label], ours[label]) for label in ours})
+                gold.append(fold.held_out.labels)
+        if not margins:
+            margins, gold = [label_margins(rule, self._table)], [self._table.labels]
+        pooled = {label: np.concatenate([own[label] for own in margins]) for label in labels_of(rule)}
+        return replace(rule, calibration=fit_calibration(pooled, np.concatenate(gold)))
 
     @cached_property
-    def _outer(self) -> list[Scope]:
-        numbers = (role_of(leader.number).scope for leader in self._state.leaders())
-        scopes = (
-            Scope(self._task, self._table, self._state, number) for number in numbers if number != WHOLE
-        )
-        return [scope for scope in scopes if not scope.menu.is_empty()]
+    def _folds(self) -> list[_IslandRules]:
+        folds = (_IslandRules(self._task, self._table, island) for island in self._state.fold_islands)
+        return [fold for fold in folds if fold.chosen]
+
+    @property
+    def _chosen_on_folds(self) -> list[Rule]:
+        return [fold.chosen for fold in self._folds if fold.chosen]
+
+
+def reason_for(rule: Rule, front: Sequence[FrontRule]) -> str:
+    """Why the rule was chosen from its front, in one line."""
+    reasons = []
+    if front[0].size < size(rule):
+        reasons.append("each of its parts improves the fit by more than chance would")
+    if front[-1].size > size(rule):
+        reasons.append("what the longer rules gain on the training pairs is within chance")
+    return f"Size {size(rule)} is chosen because {', and '.join(reasons) or 'no longer rule fits better'}."
+
+
+def _scaled_like(margins: Floats, model: Floats) -> Floats:
+    own, wanted = (np.median(np.abs(np.nan_to_num(it))) for it in (margins, model))
+    return margins * (wanted / own) if own > 0 and wanted > 0 else margins
+
+
+def _features_in_use(task: Task, state: Archipelago) -> list[str]:
+    is_used = np.zeros(FIRST_FEATURE + len(task.vocabulary.names), bool)
+    for population in (front for island in state.islands for front in island.archive.values()):
+        is_used[population.symbols[population.symbols[:, :, 0] != CONSTANT]] = True
+    return list(compress(task.vocabulary.names, is_used[FIRST_FEATURE:]))

@@ -1,4 +1,4 @@
-"""The `--metric` of many confusion matrices at once. The positive class is 0."""
+"""The search's metric, of many confusion matrices at once. The positive class is 0."""
 
 import numpy as np
 
@@ -6,12 +6,14 @@ from gpsearch.evaluation import confusion
 from gpsearch.evaluation.confusion import Counts, Figures
 from gpsearch.search.settings import SearchSettings
 
+_STANDARD_ERRORS = 1.645
+"""A promised precision must be the lower end of a one-sided 95% interval, so that it holds on new data."""
+
 
 def quality_of(counts: Counts, settings: SearchSettings) -> Figures:
-    """Under `recall@P`, the recall where the precision is P or more, and otherwise 0."""
+    """Under `recall@P`, the recall."""
     if settings.least_precision is not None:
-        is_precise = precision_of(counts) >= settings.least_precision
-        return np.where(is_precise, confusion.recalls(counts)[..., 0], 0.0)
+        return confusion.recalls(counts)[..., 0]
     return {
         "accuracy": confusion.accuracy,
         "balanced-accuracy": confusion.balanced_accuracy,
@@ -20,5 +22,16 @@ def quality_of(counts: Counts, settings: SearchSettings) -> Figures:
     }[settings.metric](counts)
 
 
-def precision_of(counts: Counts) -> Figures:
-    return confusion.precisions(counts)[..., 0]
+def merit_of(counts: Counts, settings: SearchSettings) -> Figures:
+    """What thresholds are set for. Under `recall@P` it is negative where the precision is not assured."""
+    quality = quality_of(counts, settings)
+    if settings.least_precision is None:
+        return quality
+    right, said = counts[..., 0, 0], counts[..., 0].sum(-1)
+    z_squared = _STANDARD_ERRORS**2
+    reach = _STANDARD_ERRORS * np.sqrt(np.abs(right * (said - right)) / np.maximum(said, 1) + z_squared / 4)
+    assured = (right + z_squared / 2 - reach) / (said + z_squared)  # Wilson's bound
+    # No metric of entailment bears on a second clause, so accuracy breaks the ties.
+    return np.where(assured >= settings.least_precision, quality, assured - 1) + 1e-6 * confusion.accuracy(
+        counts
+    )

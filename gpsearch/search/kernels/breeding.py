@@ -1,5 +1,6 @@
 """Selection and Ferreira's recombinations, on a whole population."""
 
+import math
 from functools import cache
 from typing import Any
 
@@ -7,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpsearch.search.genome import Population
-from gpsearch.search.kernels.chance import Dice, below, uniform
-from gpsearch.search.kernels.jit import ZERO, inner, kernel
+from gpsearch.search.kernels.jit import inner, kernel
+from gpsearch.search.kernels.random import RandomState, below, uniform
 
 ONE_POINT_RATE = 0.1
 TWO_POINT_RATE = 0.1
@@ -26,87 +27,72 @@ def winning_places(entrants: int) -> NDArray[np.float64]:
 def hold_tournaments(
     ranking: NDArray[np.intp],
     places: NDArray[np.float64],
-    dice: Dice,
+    state: RandomState,
     parents: Population,
     winners: Population,
 ) -> None:
     """`ranking` lists the parents, best first. A winner's rank is drawn from `winning_places`."""
     for place in range(len(winners.losses)):
-        rank = int(len(ranking) * places[below(dice, len(places))])
+        rank = int(len(ranking) * places[below(state, len(places))])
         _copy_individual(parents, ranking[rank], winners, place)
 
 
 @kernel
-def recombine(population: Population, dice: Dice) -> None:
+def recombine(population: Population, state: RandomState) -> None:
     """Neighbours mate, in place."""
     count, genes, length = population.symbols.shape
     end = genes * length
     for first in range(0, count - 1, 2):
-        if uniform(dice) < ONE_POINT_RATE:
-            _exchange(population, first, below(dice, end), end)
-        if uniform(dice) < TWO_POINT_RATE:
-            one, other = below(dice, end), below(dice, end)
-            _exchange(population, first, min(one, other), max(one, other))
-        if uniform(dice) < GENE_RECOMBINATION_RATE:
-            gene = below(dice, genes)
-            _exchange(population, first, gene * length, (gene + 1) * length)
+        draw, one, other = uniform(state), below(state, end), end
+        if draw < GENE_RECOMBINATION_RATE:
+            one -= one % length
+            other = one + length
+        elif draw < GENE_RECOMBINATION_RATE + TWO_POINT_RATE:
+            other = below(state, end)
+        elif draw >= GENE_RECOMBINATION_RATE + TWO_POINT_RATE + ONE_POINT_RATE:
+            continue
+        _swap(population.symbols[first], population.symbols[first + 1], min(one, other), max(one, other))
+        _swap(population.constants[first], population.constants[first + 1], min(one, other), max(one, other))
 
 
 @inner
-def _exchange(population: Population, first: int, start: int, stop: int) -> None:
-    """Swap a stretch of one chromosome with the next. A gene's weight goes with its root."""
-    symbols, constants, weights = population.symbols, population.constants, population.weights
-    second, length = first + 1, symbols.shape[2]
-    for gene in range(start // length, (stop + length - 1) // length):
-        low, high = max(start - gene * length, 0), min(stop - gene * length, length)
-        if low == 0:
-            weights[first, gene], weights[second, gene] = weights[second, gene], weights[first, gene]
-        for at in range(np.uint64(low), np.uint64(high)):
-            one, other = (first, gene, at), (second, gene, at)
-            symbols[one], symbols[other] = symbols[other], symbols[one]
-            constants[one], constants[other] = constants[other], constants[one]
+def _swap(one: NDArray[Any], other: NDArray[Any], start: int, stop: int) -> None:
+    for i in range(np.uint64(start), np.uint64(stop)):
+        one.flat[i], other.flat[i] = other.flat[i], one.flat[i]
 
 
 @kernel
-def keep_best_of_each_size(population: Population, best: Population) -> None:
-    """`best` is indexed by size."""
-    for individual in range(len(population.losses)):
+def keep_elites(population: Population, elites: Population, parsimony: float) -> None:
+    """Update `elites`, the fittest chromosome of each size, and let them replace unscored chromosomes."""
+    losses, complexities, vacancy = population.losses, population.complexities, 0
+    for individual in range(len(losses)):
         size = population.sizes[individual]
-        if size < len(best.losses) and population.losses[individual] < best.losses[size]:
-            _copy_individual(population, individual, best, size)
-
-
-@kernel
-def keep_elite(population: Population, best: Population, charge: float) -> None:
-    """Update `best`, and give the population's first place to the fittest of it."""
-    keep_best_of_each_size(population, best)
-    elite = 0
-    for size in range(len(best.losses)):
-        if best.losses[size] + charge * size < best.losses[elite] + charge * elite:
-            elite = size
-    _copy_individual(best, elite, population, ZERO)
+        if size < len(elites.losses) and (
+            losses[individual] + parsimony * complexities[individual]
+            < elites.losses[size] + parsimony * elites.complexities[size]
+        ):
+            _copy_individual(population, individual, elites, size)
+    for size in range(len(elites.losses)):
+        while vacancy < len(losses) and losses[vacancy] < math.inf:
+            vacancy += 1
+        if vacancy < len(losses) and elites.losses[size] < math.inf:
+            _copy_individual(elites, size, population, vacancy)
 
 
 @inner
 def _copy_individual(source: Population, individual: int, target: Population, place: int) -> None:
     _copy(source.symbols[individual], target.symbols[place])
     _copy(source.constants[individual], target.constants[place])
-    _copy(source.weights[individual], target.weights[place])
-    _copy(source.offsets[individual], target.offsets[place])
+    for gene in range(source.weights.shape[1]):
+        target.weights[place, gene] = source.weights[individual, gene]
+    for side in range(2):
+        target.offsets[place, side] = source.offsets[individual, side]
+        target.noise[place, side] = source.noise[individual, side]
     target.losses[place], target.sizes[place] = source.losses[individual], source.sizes[individual]
+    target.complexities[place] = source.complexities[individual]
 
 
 @inner
 def _copy(source: NDArray[Any], target: NDArray[Any]) -> None:
     for i in range(source.size):
         target.flat[i] = source.flat[i]
-
-
-@inner
-def copy_gene(
-    source: Population, donor: int, gene: int, target: Population, receiver: int, place: int
-) -> None:
-    target.weights[receiver, place] = source.weights[donor, gene]
-    for at in range(source.symbols.shape[2]):
-        target.symbols[receiver, place, at] = source.symbols[donor, gene, at]
-        target.constants[receiver, place, at] = source.constants[donor, gene, at]

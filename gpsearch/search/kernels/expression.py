@@ -3,113 +3,32 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.search import genome
 from gpsearch.search.genome import (
     ABS,
     ADD,
     CONSTANT,
     DAMP,
-    FIRST_UNARY,
+    DIV,
     MAX,
     MIN,
     MUL,
-    SQUARE,
     SUB,
     Population,
     Shape,
 )
-from gpsearch.search.kernels.chance import scramble
-from gpsearch.search.kernels.jit import inner, kernel, vectorised
-from gpsearch.search.kernels.workspace import FIRST_CHILD, IS_TUNED, WEIGHT_COST, Row, Workspace
+from gpsearch.search.kernels.arithmetic import apply_operator
+from gpsearch.search.kernels.bounds import INVALID, trend_of_gene
+from gpsearch.search.kernels.jit import inner
+from gpsearch.search.kernels.random import scramble
+from gpsearch.search.kernels.workspace import CACHED_PER_GENE, FIRST_CHILD, IS_TUNED, WEIGHT_SIZE, Workspace
 
 Symbols = NDArray[np.int16]
 
 _ONE = np.float32(1)
 
 
-@vectorised
-def apply_operator(operator: int, a: Row, a_scale: np.float32, b: Row, b_scale: np.float32, out: Row) -> None:
-    """One tight loop for each operator; a contract test holds them equal to `rules.operators`."""
-    if operator in (ADD, SUB):
-        b_scale = b_scale if operator == ADD else -b_scale
-        for i in range(len(out)):
-            out[i] = a_scale * a[i] + b_scale * b[i]
-    elif operator == MUL:
-        for i in range(len(out)):
-            out[i] = a_scale * b_scale * a[i] * b[i]
-    elif operator == MIN:
-        for i in range(len(out)):
-            left, right = a_scale * a[i], b_scale * b[i]
-            out[i] = left if left < right else right
-    elif operator == MAX:
-        for i in range(len(out)):
-            left, right = a_scale * a[i], b_scale * b[i]
-            out[i] = left if left > right else right
-    elif operator == DAMP:
-        for i in range(len(out)):
-            out[i] = a_scale * a[i] / (_ONE + abs(b_scale * b[i]))
-    elif operator == ABS:
-        for i in range(len(out)):
-            out[i] = abs(a_scale * a[i])
-    elif operator == SQUARE:
-        for i in range(len(out)):
-            out[i] = a_scale * a_scale * a[i] * a[i]
-    else:
-        for i in range(len(out)):
-            out[i] = a_scale * a_scale * a_scale * a[i] * a[i] * a[i]
-
-
-@inner
-def arity(symbol: int) -> int:
-    return 0 if symbol >= CONSTANT else 1 if symbol >= FIRST_UNARY else 2
-
-
-@kernel
-def lay_out(symbols: Symbols, layout: NDArray[np.int64]) -> int:
-    """Fill in `FIRST_CHILD` and `IS_TUNED` for a gene, and return the length of its expressed part."""
-    length, position = 1, 0
-    layout[IS_TUNED, 0] = 0
-    while position < length:
-        symbol = symbols[position]
-        layout[FIRST_CHILD, position] = length
-        for operand in range(arity(symbol)):
-            has_coefficient = operand == 1 and symbol != MUL and symbols[length] > CONSTANT
-            layout[IS_TUNED, length] = has_coefficient or symbols[length] == CONSTANT
-            length += 1
-        position += 1
-    return length
-
-
-@inner
-def _describe_gene(
-    population: Population, individual: int, gene: int, space: Workspace
-) -> tuple[int, int, np.uint64]:
-    """A weighted gene's printed size, its count of operators and constants, and a hash of it."""
-    symbols, constants = population.symbols[individual, gene], population.constants[individual, gene]
-    size, intricacy, key, layout = 0, 0, np.uint64(1), space.layouts[gene]
-    space.lengths[gene] = lay_out(symbols, layout)
-    for position in range(space.lengths[gene] - 1, -1, -1):
-        symbol = symbols[position]
-        bits = np.float32(constants[position]).view(np.uint32) if layout[IS_TUNED, position] else np.uint32(0)
-        key = scramble(key + (np.uint64(bits) << np.uint64(16)) + np.uint64(symbol))
-        size += space.leaf_sizes[symbol - CONSTANT] if symbol >= CONSTANT else 1
-        intricacy += 1 if symbol < CONSTANT else layout[IS_TUNED, position]
-        layout[WEIGHT_COST, position] = _weight_cost(symbols, position, layout)
-    return size + layout[WEIGHT_COST, 0], intricacy, key
-
-
-@inner
-def _weight_cost(symbols: Symbols, position: int, layout: NDArray[np.int64]) -> int:
-    """The most nodes that a factor adds in print: none where it can become a coefficient, otherwise two."""
-    symbol, first = symbols[position], layout[FIRST_CHILD, position]
-    if symbol >= CONSTANT:
-        return 0
-    last = first + arity(symbol) - 1
-    left, right = layout[WEIGHT_COST, first], layout[WEIGHT_COST, last]
-    if symbol in (ADD, SUB) or (symbol in (MUL, DAMP) and CONSTANT in (symbols[first], symbols[last])):
-        return left + right  # a sum is multiplied out
-    if symbol in (DAMP, ABS):
-        return min(left, 2)
-    return min(left, right, 2) if symbol == MUL else min(left + right, 2) if symbol in (MIN, MAX) else 2
+arity, has_coefficient = inner(genome.arity), inner(genome.has_coefficient)
 
 
 @inner
@@ -118,41 +37,83 @@ def comparison_count(shape: int) -> int:
 
 
 @inner
-def list_terms(population: Population, individual: int, shape: int, space: Workspace) -> int:
-    """Put a chromosome's distinct genes in `space.terms`; return its size, or 0 if a comparison is empty.
+def _describe_gene(
+    population: Population, individual: int, gene: int, space: Workspace
+) -> tuple[int, float, np.uint64]:
+    """Fill in a gene's layout, and return its printed size with a weight, its complexity and its hash."""
+    symbols, constants = population.symbols[individual, gene], population.constants[individual, gene]
+    layout, leaves = space.layouts[gene], space.leaves
+    length, position, layout[IS_TUNED, 0] = 1, 0, 0
+    while position < length:
+        layout[FIRST_CHILD, position] = length
+        for operand in range(arity(symbols[position])):
+            is_scaled = symbols[length] > CONSTANT and has_coefficient(symbols[position], operand)
+            layout[IS_TUNED, length] = is_scaled or symbols[length] == CONSTANT
+            length += 1
+        position += 1
+    space.lengths[gene] = length
+    size, complexity, key = 0, 0.0, np.uint64(1)
+    for position in range(length - 1, -1, -1):
+        symbol, is_tuned = symbols[position], layout[IS_TUNED, position]
+        bits = np.float32(constants[position]).view(np.uint32) if is_tuned else np.uint32(0)
+        key = scramble(key + (np.uint64(bits) << np.uint64(16)) + np.uint64(symbol))
+        if symbol >= CONSTANT:
+            size += leaves.sizes[symbol - CONSTANT]
+            complexity += leaves.complexities[symbol - CONSTANT, 1]
+            layout[WEIGHT_SIZE, position] = 0
+        else:
+            size += 1
+            complexity += space.tuning[4]
+            layout[WEIGHT_SIZE, position] = _weight_size(symbols, position, layout)
+    return size + layout[WEIGHT_SIZE, 0], complexity, key
 
-    Terms are ordered by hash, so that equal formulas give equal bits whatever the order of their genes.
-    """
-    keys, genes = space.terms.keys, space.terms.genes
-    comparisons = comparison_count(shape)
+
+@inner
+def _weight_size(symbols: Symbols, position: int, layout: NDArray[np.int64]) -> int:
+    """The most nodes that a factor adds in print: none where it can become a coefficient, otherwise two."""
+    symbol, first = symbols[position], layout[FIRST_CHILD, position]
+    last = first + arity(symbol) - 1
+    left, right = layout[WEIGHT_SIZE, first], layout[WEIGHT_SIZE, last]
+    has_constant = symbols[first] == CONSTANT or symbols[last] == CONSTANT
+    if symbol in (ADD, SUB) or (has_constant and (symbol in (MUL, DAMP))):
+        return left + right  # a sum is multiplied out
+    if symbol in (DAMP, DIV, ABS):
+        return min(left, 2)
+    if symbol == MUL:
+        return min(min(left, right), 2)
+    return min(left + right, 2) if symbol in (MIN, MAX) else 2
+
+
+@inner
+def list_terms(population: Population, individual: int, shape: int, space: Workspace) -> int:
+    """Put a chromosome's distinct genes in `space.terms`; return its size, or 0 if a comparison is empty."""
+    terms, comparisons = space.terms, comparison_count(shape)
     genes_each = population.symbols.shape[1] // comparisons
-    size, space.terms.intricacy[0] = 2 * comparisons - 1, comparisons - 1
+    size = 2 * comparisons - 1
     for comparison in range(comparisons):
         count = 0
         for gene in range(comparison * genes_each, (comparison + 1) * genes_each):
             root = population.symbols[individual, gene, 0]
             if root == CONSTANT:
                 continue
-            if root > CONSTANT:
-                gene_size, intricacy, key = 1, 0, scramble(np.uint64(root))  # a centre joins the threshold
+            if root > CONSTANT:  # its size is 1, since a centre joins the threshold
+                gene_size, key = 1, scramble(np.uint64(root))
+                complexity = space.leaves.complexities[root - CONSTANT, comparisons - 1]
             else:
-                gene_size, intricacy, key = _describe_gene(population, individual, gene, space)
-            place, repeats = 0, 0
+                gene_size, complexity, key = _describe_gene(population, individual, gene, space)
+            repeats = 0
             for term in range(count):
-                place += keys[comparison, term] < key
-                repeats += keys[comparison, term] == key
-            if repeats:
+                repeats += terms.keys[comparison, term] == key
+            if repeats:  # it would become a term of its own once its twin's constants move
+                population.symbols[individual, gene, 0] = CONSTANT
                 continue
-            for term in range(count, place, -1):
-                keys[comparison, term] = keys[comparison, term - 1]
-                genes[comparison, term] = genes[comparison, term - 1]
-            keys[comparison, place], genes[comparison, place] = key, gene
+            terms.keys[comparison, count], terms.genes[comparison, count] = key, gene
+            terms.complexities[comparison, count], terms.positions[comparison, count] = complexity, -1
             count += 1
             size += gene_size + 1
-            space.terms.intricacy[0] += intricacy
         if count == 0:
             return 0
-        space.terms.counts[comparison] = count
+        terms.counts[comparison] = count
     return size
 
 
@@ -175,14 +136,27 @@ def compute_gene(population: Population, individual: int, gene: int, space: Work
 
 
 @inner
-def compute_terms(population: Population, individual: int, shape: int, space: Workspace) -> None:
-    """Compute the listed terms, and note their rows. A lone feature is read where it lies."""
+def compute_terms(population: Population, individual: int, shape: int, space: Workspace) -> bool:
+    """Give each listed term its row of values; False if one is invalid.
+
+    A lone feature is read where it lies, and a gene that a child shares with its parent is often still there.
+    """
     terms = space.terms
     for comparison in range(comparison_count(shape)):
         for term in range(terms.counts[comparison]):
-            gene = terms.genes[comparison, term]
+            gene, key = terms.genes[comparison, term], terms.keys[comparison, term]
             row = population.symbols[individual, gene, 0] - CONSTANT
             if row < 0:
-                row = space.term_rows + gene
-                compute_gene(population, individual, gene, space, row)
-            terms.rows[comparison, term], terms.positions[comparison, term] = row, -1
+                row = space.gene_rows + gene * CACHED_PER_GENE + np.int64(key % np.uint64(CACHED_PER_GENE))
+                if space.row_keys[row] != key:
+                    symbols, constants = (
+                        population.symbols[individual, gene],
+                        population.constants[individual, gene],
+                    )
+                    trend = trend_of_gene(symbols, constants, space.layouts[gene], space.lengths[gene], space)
+                    if trend == INVALID:
+                        return False
+                    compute_gene(population, individual, gene, space, row)
+                    space.row_keys[row], space.row_trends[row] = key, trend
+            terms.rows[comparison, term] = row
+    return True

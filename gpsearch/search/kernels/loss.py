@@ -1,24 +1,25 @@
-"""The smooth fitness: a logistic-like loss, with weights shrunk as far as the labels are noisy."""
+"""The loss: the negative log-likelihood of the labels, some of which may be wrong, and a prior on the weights.
+
+A pair's label is positive with the chance `noise[0] + (1 - noise[0] - noise[1]) * sigmoid(margin)`. With the two
+noise rates fitted, a wrong label far from the boundary costs the same under any formula, so none bends to it.
+"""
 
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.search.genome import LEAST_NOISE
+from gpsearch.search.kernels.arithmetic import log
 from gpsearch.search.kernels.jit import inner, vectorised
-from gpsearch.search.kernels.workspace import Row
+from gpsearch.search.kernels.workspace import Row, Workspace
 
 CERTAIN = 7.0
-"""The margin, in logits, from which a right answer costs nothing."""
-LOSS_UNIT, SLOPE_UNIT, CURVATURE_UNIT = CERTAIN / 10, 0.5, 2 / CERTAIN
-SHRINKAGE = 5.0
-SMALL_VARIANCE = 0.1
-MEAN_SHARE = 0.01
-"""A term's variance counts this share of its squared mean, or a near-constant could take any weight."""
-INTRICACY_CHARGE = 1.5
-"""In nats, for each operator and constant inside a gene. There are far more such genes than plain features,
-so the best of them owes more to chance."""
-_LEAST_SHRINKAGE = 0.02
+"""The margin, in logits, at which the sigmoid reaches 1."""
+MOST_NOISE = 0.3
+PROBE_MARGIN = 0.5
+"""A probe costs nothing once it is this far on its own side."""
+_PROBE_WEIGHT_PER_PAIR = 0.02
 _LARGEST_SCALE_STEP = 0.5
 _LARGEST_OFFSET_STEP = 1.5
 _FORESEEABLE_SHARE = 0.02
@@ -27,104 +28,143 @@ _FORESEEABLE_SHARE = 0.02
 f32 = np.float32
 
 
-def chance_of(logits: NDArray[np.floating]) -> NDArray[np.float64]:
-    """The probability that goes with `pair_loss`. It is within 0.012 of the logistic function."""
-    doubt = np.square(np.square(np.maximum(1 - np.abs(logits, dtype=np.float64) / CERTAIN, 0))) / 2
-    return np.where(logits > 0, 1 - doubt, doubt)
+def sigmoid(margins: NDArray[np.floating]) -> NDArray[np.float64]:
+    """A polynomial within 0.012 of the logistic function, which costs several times as much in SIMD."""
+    doubt = np.square(np.square(np.maximum(1 - np.abs(margins, dtype=np.float64) / CERTAIN, 0))) / 2
+    return np.where(margins > 0, 1 - doubt, doubt)
 
 
 @vectorised
-def pair_loss(agreement: np.float32) -> tuple[np.float32, np.float32, np.float32]:
-    """The loss of a margin times its label's sign; minus its slope, which is the chance of the wrong label;
-    and its curvature. Each is in its own unit, which spares the loops over pairs some multiplications.
-
-    It is a polynomial twin of log(1 + exp(-agreement)), which costs several times as much in SIMD.
-    """
-    nearness = f32(1) - abs(agreement) * f32(1 / CERTAIN)
+def label_chance(
+    margin: np.float32, sign: np.float32, positive: np.float32, negative: np.float32
+) -> tuple[np.float32, np.float32]:
+    """The chance of a pair's label under those noise rates, and its slope along `sign * margin`."""
+    nearness = f32(1) - abs(margin) * f32(1 / CERTAIN)
     nearness = f32(0) if nearness < f32(0) else nearness
-    square = nearness * nearness
-    doubt, is_right = square * square, agreement > f32(0)
-    loss = doubt * nearness
-    return (
-        loss if is_right else loss - agreement * f32(1 / LOSS_UNIT),
-        doubt if is_right else f32(2) - doubt,
-        square * nearness,
-    )
+    span = f32(1) - positive - negative
+    cube = span * nearness * nearness * nearness
+    doubt = f32(0.5) * cube * nearness
+    floor = positive if sign > f32(0) else negative
+    return floor + (span - doubt if sign * margin > f32(0) else doubt), cube * f32(2 / CERTAIN)
 
 
 @inner
-def _without_padding(loss: np.float32, padding: int) -> float:
-    """A margin of 0 adds one unit to the loss, and one to the curvature."""
-    return LOSS_UNIT * max(float(loss) - padding, 0.0)
+def probe_weight(space: Workspace) -> float:
+    return 1 + _PROBE_WEIGHT_PER_PAIR * space.pairs
 
 
 @vectorised
-def total_loss(margins: Row, signs: Row, pairs: int, scale: np.float32, offset: np.float32) -> float:
-    loss = f32(0)
-    for i in range(len(margins)):
-        loss += pair_loss(signs[i] * (scale * margins[i] + offset))[0]
-    return _without_padding(loss, len(margins) - pairs)
-
-
-@vectorised
-def _loss_sums(margins: Row, signs: Row, pairs: int) -> tuple[float, float, float, float, float, float]:
-    """The loss, then its two slopes and three curvatures along the margin's scale and offset."""
+def loss_sums(space: Workspace) -> tuple[float, float, float, float, float, float]:
+    """The loss of the margins in hand, then its two slopes and three curvatures along their scale and offset."""
+    margins, signs, positive, negative = space.margins[2], space.signs, space.noise[0], space.noise[1]
     loss = by_scale = by_offset = scale_scale = scale_offset = offset_offset = f32(0)
     for i in range(len(margins)):
-        margin = margins[i]
-        agreement = signs[i] * margin
-        own, wrong, curvature = pair_loss(agreement)
-        loss += own
-        by_offset -= wrong * signs[i]
-        by_scale -= wrong * agreement
+        margin, sign = margins[i], signs[i]
+        chance, slope = label_chance(margin, sign, positive, negative)
+        ratio = sign * slope / (chance * (f32(1) - chance))
+        gradient, curvature = ratio * (f32(1) - chance), ratio * slope * sign
+        loss -= abs(sign) * log(chance)
+        by_offset -= gradient
+        by_scale -= gradient * margin
         offset_offset += curvature
         scale_offset += curvature * margin
         scale_scale += curvature * margin * margin
-    padding = len(margins) - pairs
+    weight, probe_margins = f32(probe_weight(space)), margins[space.pairs :]
+    for i in range(len(space.probe_signs)):
+        margin, sign = probe_margins[i], space.probe_signs[i]
+        shortfall = f32(PROBE_MARGIN) - sign * margin
+        curvature = weight if shortfall > f32(0) else f32(0)
+        loss += f32(0.5) * curvature * shortfall * shortfall
+        by_offset -= curvature * shortfall * sign
+        by_scale -= curvature * shortfall * sign * margin
+        offset_offset += curvature
+        scale_offset += curvature * margin
+        scale_scale += curvature * margin * margin
+    charge = space.tuning[2] * space.pairs * (positive + negative - 2 * LEAST_NOISE)
     return (
-        _without_padding(loss, padding),
-        SLOPE_UNIT * float(by_scale),
-        SLOPE_UNIT * float(by_offset),
-        CURVATURE_UNIT * float(scale_scale),
-        CURVATURE_UNIT * float(scale_offset),
-        max(CURVATURE_UNIT * (float(offset_offset) - padding), 1e-6),
+        np.float64(loss) + charge,
+        np.float64(by_scale),
+        np.float64(by_offset),
+        np.float64(scale_scale),
+        np.float64(scale_offset),
+        offset_offset + 1e-6,
+    )
+
+
+@vectorised
+def improved_noise(space: Workspace, out: Row) -> None:
+    """One step towards the noise rates that suit the margins in hand."""
+    margins, signs, positive, negative = space.margins[2], space.signs, space.noise[0], space.noise[1]
+    inverse_span = f32(1) / (f32(1) - positive - negative)
+    for side in range(2):
+        gradient = curvature = f32(0)
+        own_sign = f32(1 - 2 * side)
+        for i in range(len(margins)):
+            chance = label_chance(margins[i], signs[i], positive, negative)[0]
+            explained = (chance - (positive if signs[i] > f32(0) else negative)) * inverse_span
+            slope = abs(signs[i]) * ((f32(1) if signs[i] == own_sign else f32(0)) - explained) / chance
+            gradient += slope
+            curvature += slope * slope
+        rate, gain = space.noise[side], gradient - space.tuning[2] * space.pairs
+        # Newton's step can at most double a rate. The EM step can leave a tiny one at once.
+        step = max(gain / (curvature + 1e-6), rate * gain / space.pairs if gain > 0 else -0.75 * rate)
+        out[side] = min(max(rate + step, LEAST_NOISE), MOST_NOISE)
+
+
+@inner
+def _prior_strength(space: Workspace) -> float:
+    return min(space.tuning[0], space.tuning[7] * space.pairs)
+
+
+@inner
+def weight_penalty(variance: float, space: Workspace) -> float:
+    """`variance` is summed over the weighted terms.
+
+    This is a ridge whose strength follows the data: it spreads weight over like features where the labels are
+    noisy, and lets the margin grow sharp where they are clean.
+    """
+    strength = _prior_strength(space)
+    return 0.5 * (
+        strength * math.log(1 + variance / space.tuning[1])
+        - space.tuning[9] * strength * sharpness(variance, space)
     )
 
 
 @inner
-def penalised(loss: float, heft: float, pairs: int) -> float:
-    """`heft` is the sum over the terms of log(1 + variance of the weighted term / `SMALL_VARIANCE`).
-
-    That is a heavy-tailed prior: weak terms are shrunk hard, strong ones hardly, and splitting a term in two
-    gains nothing. The penalty is mostly a share of the loss, so on clean labels the margin can grow sharp.
-    """
-    return loss + (loss * (SHRINKAGE / pairs) + _LEAST_SHRINKAGE) * heft
+def sharpness(variance: float, space: Workspace) -> float:
+    return math.log(1 + variance * space.pairs / space.tuning[8])
 
 
 @inner
-def shrinkage_at(loss: float, heft: float, pairs: int) -> float:
-    """The plain loss that a unit of heft is worth at this point."""
-    return (loss * (SHRINKAGE / pairs) + _LEAST_SHRINKAGE) / (1 + heft * (SHRINKAGE / pairs))
+def ridge_at(variance: float, space: Workspace) -> float:
+    """Twice the slope of `weight_penalty`."""
+    return _prior_strength(space) * (
+        1 / (space.tuning[1] + variance) - space.tuning[9] / (space.tuning[8] / space.pairs + variance)
+    )
 
 
 @inner
-def calibrate(
-    margins: Row, signs: Row, pairs: int, heft: float, heft_slope: float
-) -> tuple[float, float, float]:
+def rescaled_loss(space: Workspace, variance: float) -> tuple[float, float, float]:
     """The penalised loss, scale and offset after one bounded Newton step on the latter two."""
-    loss, by_scale, by_offset, scale_scale, scale_offset, offset_offset = _loss_sums(margins, signs, pairs)
-    shrink = shrinkage_at(loss, heft, pairs) * heft_slope
-    slope, curvature = by_scale + shrink, scale_scale + shrink + 1e-6
-    determinant = max(curvature * offset_offset - scale_offset**2, 1e-12)
-    growth = scale_offset * by_offset - offset_offset * slope
-    offset = scale_offset * slope - curvature * by_offset
-    reach = max(abs(growth) * (1 / _LARGEST_SCALE_STEP), abs(offset) * (1 / _LARGEST_OFFSET_STEP))
-    growth, offset = growth / max(determinant, reach), offset / max(determinant, reach)
-    bend = scale_scale * growth**2 + 2 * scale_offset * growth * offset + offset_offset * offset**2
-    change = by_scale * growth + by_offset * offset + bend / 2
-    if abs(change) < _FORESEEABLE_SHARE * loss:
-        loss += change
-    else:
-        loss = total_loss(margins, signs, pairs, f32(1 + growth), f32(offset))
-    result = penalised(loss, heft + heft_slope * growth, pairs)
-    return (result if math.isfinite(result) else math.inf), 1 + growth, offset
+    growth = offset = loss = 0.0
+    for is_second_pass in range(2):
+        loss, by_scale, by_offset, scale_scale, scale_offset, offset_offset = loss_sums(space)
+        if is_second_pass:
+            break
+        shrink = ridge_at(variance, space) * variance
+        slope, curvature = by_scale + shrink, scale_scale + shrink + 1e-6
+        determinant = max(curvature * offset_offset - scale_offset * scale_offset, 1e-12)
+        growth = scale_offset * by_offset - offset_offset * slope
+        offset = scale_offset * slope - curvature * by_offset
+        reach = max(abs(growth) * (1 / _LARGEST_SCALE_STEP), abs(offset) * (1 / _LARGEST_OFFSET_STEP))
+        growth, offset = growth / max(determinant, reach), offset / max(determinant, reach)
+        bend = growth * (scale_scale * growth + 2 * scale_offset * offset) + offset_offset * offset * offset
+        change = by_scale * growth + by_offset * offset + bend / 2
+        if abs(change) < _FORESEEABLE_SHARE * loss:
+            loss += change
+            break
+        margins = space.margins[2]
+        for i in range(len(margins)):
+            margins[i] = margins[i] * f32(1 + growth) + f32(offset)
+    scale = 1 + growth
+    return loss + weight_penalty(variance * scale * scale, space), scale, offset

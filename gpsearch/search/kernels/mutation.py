@@ -5,157 +5,203 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from gpsearch.search.genome import CONSTANT, Alphabet, Population
-from gpsearch.search.kernels.breeding import copy_gene
-from gpsearch.search.kernels.chance import Dice, bell, below, uniform
+from gpsearch.search.genome import CONSTANT, EXP, FIRST_FEATURE, SUB, Alphabet, Population
 from gpsearch.search.kernels.expression import Symbols, arity
-from gpsearch.search.kernels.grafting import Nursery, expressed_length, graft, hoist, write_symbol
-from gpsearch.search.kernels.jit import ONE, TWO, YES, ZERO, inner, kernel
+from gpsearch.search.kernels.grafting import Scratch, graft, load_gene, pick_node, write_tree
+from gpsearch.search.kernels.jit import YES, ZERO, inner, kernel
+from gpsearch.search.kernels.random import RandomState, below, normal, uniform
 from gpsearch.search.kernels.workspace import Row
 
 
-class Change(IntEnum):
+class Mutation(IntEnum):
     POINT = 0
     INVERSION = 1
     IS_TRANSPOSITION = 2
     RIS_TRANSPOSITION = 3
     GENE_TRANSPOSITION = 4
-    NUDGE = 5
-    NEW_TERM = 6
-    SILENCE = 7
-    REPLACE = 8
+    PERTURB_CONSTANT = 5
+    ADD_TERM = 6
+    DROP_TERM = 7
+    REPLACE_TERM = 8
     GRAFT = 9
+    """A new operator over one node, with a new operand."""
     MERGE = 10
+    """The same, with a part of another gene as the operand."""
     HOIST = 11
+    """An operator gives way to one of its operands."""
 
 
-def lottery(tickets: dict[Change, int]) -> NDArray[np.int64]:
-    return np.repeat(np.array(list(tickets), np.int64), list(tickets.values()))
+def weighted(weights: dict[Mutation, int]) -> NDArray[np.int64]:
+    """Each mutation as often as its weight says, to draw from."""
+    return np.repeat(np.array(list(weights), np.int64), list(weights.values()))
 
 
-FREE_CHANGES = lottery(dict(zip(Change, (24, 2, 2, 2, 4, 6, 16, 6, 16, 14, 4, 4), strict=True)))
-LINEAR_CHANGES = lottery({Change.NUDGE: 1, Change.NEW_TERM: 4, Change.SILENCE: 2, Change.REPLACE: 5})
-_FURTHER_CHANGE_RATE = 0.3
-_LONGEST_TRANSPOSON = 3 * ONE
+FREE_MUTATIONS = weighted(dict(zip(Mutation, (24, 2, 2, 2, 4, 6, 16, 6, 16, 14, 4, 4), strict=True)))
+LINEAR_MUTATIONS = weighted({Mutation.ADD_TERM: 4, Mutation.DROP_TERM: 2, Mutation.REPLACE_TERM: 5})
+_FURTHER_MUTATION_RATE = 0.3
+_MOST_MUTATIONS = 8
+_LONGEST_TRANSPOSON = np.int64(3)
+# How often a new symbol is an operator: at a gene's root, below it, and in place of an operator.
+_ROOT_OPERATOR_RATE, _INNER_OPERATOR_RATE, _KEPT_OPERATOR_RATE = 0.6, 0.2, 0.8
+_CONSTANT_RATE = 0.2
+_DIFFERENCES_RATE = 0.3
+"""How often all of a new gene's operands are differences, as in `(a - 0.5) * (b - c)`. Such a product can
+tell the classes apart where none of its parts does, so it cannot be reached a step at a time."""
+_MERGED_DONOR_DROP_RATE = 0.5
 
 
 @kernel
 def mutate_population(
     population: Population,
     alphabet: Alphabet,
-    changes: NDArray[np.int64],
+    mutations: NDArray[np.int64],
     max_size: int,
-    dice: Dice,
-    nursery: Nursery,
+    state: RandomState,
+    scratch: Scratch,
 ) -> None:
-    """Change every chromosome in place, by draws from `changes`, until its formula is likely to be new."""
+    """Change every chromosome in place, by draws from `mutations`, until its formula is likely to be new."""
     for individual in range(len(population.losses)):
-        chromosome, is_new = population.symbols[individual], False
-        room = max_size - population.sizes[individual]
-        while not is_new or uniform(dice) < _FURTHER_CHANGE_RATE:
-            change = changes[below(dice, len(changes))]
-            if change in (Change.NEW_TERM.value, Change.GRAFT.value, Change.MERGE.value):
+        symbols, constants = population.symbols[individual], population.constants[individual]
+        room, is_new = max_size - population.sizes[individual], False
+        for _ in range(_MOST_MUTATIONS):
+            mutation = mutations[below(state, len(mutations))]
+            if (
+                mutation == Mutation.ADD_TERM.value
+                or Mutation.GRAFT.value <= mutation <= Mutation.MERGE.value
+            ):
                 if room < 2:  # an oversized child would be thrown away
-                    chromosome[_pick_gene(chromosome, nursery, dice, YES), 0] = CONSTANT
+                    symbols[_pick_gene(symbols, scratch, state, YES), 0] = CONSTANT
                 room -= 2
-            is_new |= _apply(change, population, individual, alphabet, dice, nursery)
-
-
-@kernel
-def randomise(population: Population, alphabet: Alphabet, dice: Dice) -> None:
-    """Give each silent chromosome a few random terms."""
-    count, genes, _ = population.symbols.shape
-    for individual in range(count):
-        for term in range(2 + below(dice, TWO)):
-            gene = below(dice, genes // 2) + term % 2 * (genes // 2)  # a term for each comparison
-            _write_gene(population, individual, gene, alphabet, dice)
+            is_new |= _apply(mutation, symbols, constants, alphabet, state, scratch)
+            if is_new and uniform(state) >= _FURTHER_MUTATION_RATE:
+                break
 
 
 @inner
 def _apply(
-    change: int, population: Population, individual: int, alphabet: Alphabet, dice: Dice, nursery: Nursery
+    mutation: int,
+    genes: Symbols,
+    gene_constants: Row,
+    alphabet: Alphabet,
+    state: RandomState,
+    scratch: Scratch,
 ) -> bool:
-    """Make one change; return whether it can have given a formula that is worth computing."""
-    chromosome, spare = population.symbols[individual], nursery.genes
-    gene = _pick_gene(chromosome, nursery, dice, change != Change.NEW_TERM.value)
-    symbols, constants = chromosome[gene], population.constants[individual, gene]
-    head, expressed = len(symbols) // 2, expressed_length(symbols)
-    if change == Change.POINT.value:
-        position = below(dice, expressed)
-        write_symbol(
-            symbols, constants, position, 0.8 if symbols[position] < CONSTANT else 0.2, alphabet, dice
-        )
-        _grow(symbols, constants, expressed, alphabet, dice)
-        return True
-    if change in (Change.NEW_TERM.value, Change.REPLACE.value):
-        _write_gene(population, individual, gene, alphabet, dice)
-        return True
-    if change == Change.SILENCE.value:
+    """Make one change to a chromosome; return whether it can have given a formula that is worth computing."""
+    gene = donor = _pick_gene(genes, scratch, state, mutation != Mutation.ADD_TERM.value)
+    symbols, constants = genes[gene], gene_constants[gene]
+    length, expressed = len(symbols), load_gene(scratch, ZERO, symbols, constants)
+    position = below(state, expressed)
+    if mutation == Mutation.DROP_TERM.value:
         symbols[0] = CONSTANT
-        return uniform(dice) < 0.3  # there are few ways to lose a term, and they are soon all tried
-    if change == Change.NUDGE.value:
-        reach = uniform(dice) ** 2
-        constants[below(dice, expressed)] *= 1 + reach * bell(dice)
-        population.weights[individual, gene] *= 1 + reach * bell(dice)
-        population.offsets[individual, below(dice, TWO)] += reach * bell(dice)
+        return uniform(state) < 0.3  # there are few ways to lose a term, and they are soon all tried
+    if mutation == Mutation.PERTURB_CONSTANT.value:
+        constants[position] *= 1 + uniform(state) ** 2 * normal(state)
         return expressed > 1
-    if change == Change.INVERSION.value:
-        invert(symbols, constants, below(dice, min(head, expressed)), below(dice, head))
+    if mutation == Mutation.INVERSION.value:
+        _invert(symbols, constants, min(position, length // 2 - 1), below(state, length // 2))
         return expressed > 1
-    copy_gene(population, individual, gene, spare, ZERO, ZERO)
-    if change == Change.GENE_TRANSPOSITION.value:
+    if mutation == Mutation.GENE_TRANSPOSITION.value:
         # Order is idle in a sum, so the gene changes places with any other, not only the first. That can
         # take it to the other comparison of an `and` or `or`.
-        other = below(dice, len(chromosome))
-        copy_gene(population, individual, other, population, individual, gene)
-        copy_gene(spare, ZERO, ZERO, population, individual, other)
+        other = below(state, len(genes))
+        for at in range(length):
+            symbols[at], genes[other, at] = genes[other, at], symbols[at]
+            constants[at], gene_constants[other, at] = gene_constants[other, at], constants[at]
         return False
-    if change == Change.HOIST.value:
-        hoist(nursery, symbols, constants, dice)
+
+    if mutation == Mutation.IS_TRANSPOSITION.value or mutation == Mutation.MERGE.value:
+        donor = _pick_gene(genes, scratch, state, YES)
+    if mutation == Mutation.IS_TRANSPOSITION.value or mutation == Mutation.RIS_TRANSPOSITION.value:
+        count = load_gene(scratch, length, genes[donor], gene_constants[donor])
+        _transpose(
+            scratch, length, count, symbols, constants, mutation == Mutation.RIS_TRANSPOSITION.value, state
+        )
         return expressed > 1
-    to_root, donor = change == Change.RIS_TRANSPOSITION.value, gene
-    if change in (Change.IS_TRANSPOSITION.value, Change.MERGE.value):
-        donor = _pick_gene(chromosome, nursery, dice, YES)
-    copy_gene(population, individual, donor, spare, ZERO, ONE)
-    if to_root or change == Change.IS_TRANSPOSITION.value:
-        transpose(spare.symbols[0, 1], spare.constants[0, 1], symbols, constants, to_root, dice)
-        return expressed > 1
-    graft(nursery, symbols, constants, change == Change.MERGE.value, alphabet, dice)
-    if donor != gene and uniform(dice) < 0.5:
-        chromosome[donor, 0] = CONSTANT
-    return True
+
+    is_point, is_graft = mutation == Mutation.POINT.value, mutation == Mutation.GRAFT.value
+    grown, grown_constants = genes[donor], gene_constants[donor]
+    if is_graft:
+        grown, grown_constants = scratch.symbols[length : 2 * length], scratch.constants[length : 2 * length]
+    if is_point or is_graft or mutation == Mutation.ADD_TERM.value or mutation == Mutation.REPLACE_TERM.value:
+        rate = _INNER_OPERATOR_RATE if is_point or is_graft else _ROOT_OPERATOR_RATE
+        rate = _KEPT_OPERATOR_RATE if is_point and symbols[position] < CONSTANT else rate
+        first, kept = (position, expressed) if is_point else (0, 0)
+        _grow(grown, grown_constants, first, kept, rate, is_graft or first > 0, alphabet, state)
+        if not is_graft:
+            return True
+
+    old = new = pick_node(expressed, state)
+    if mutation == Mutation.HOIST.value:
+        if symbols[old] < CONSTANT:
+            new = scratch.children[old, below(state, arity(symbols[old]))]
+    else:
+        count = load_gene(scratch, length, grown, grown_constants)
+        operator = alphabet.operators[below(state, len(alphabet.operators))]
+        new = graft(scratch, old, operator, length + (0 if is_graft else pick_node(count, state)), state)
+        if donor != gene and uniform(state) < _MERGED_DONOR_DROP_RATE:
+            genes[donor, 0] = CONSTANT
+    write_tree(scratch, old, new, symbols, constants)
+    return expressed > 1 or old != new
 
 
 @inner
-def _pick_gene(chromosome: Symbols, nursery: Nursery, dice: Dice, expressed: bool) -> int:
+def _pick_gene(genes: Symbols, scratch: Scratch, state: RandomState, expressed: bool) -> int:
     """An expressed gene or a silent one, as asked; the last where there is none. It does not branch."""
-    count, candidates = np.uint64(0), nursery.candidates
-    for gene in range(len(chromosome)):
+    count, candidates = np.uint64(0), scratch.candidates
+    for gene in range(len(genes)):
         candidates[count] = gene
-        count += np.uint64((chromosome[gene, 0] != CONSTANT) == expressed)
-    return int(candidates[below(dice, int(np.int64(count)))])
+        count += np.uint64((genes[gene, 0] != CONSTANT) == expressed)
+    return candidates[below(state, np.int64(count))]
 
 
 @inner
-def _write_gene(population: Population, individual: int, gene: int, alphabet: Alphabet, dice: Dice) -> None:
-    symbols, constants = population.symbols[individual, gene], population.constants[individual, gene]
-    _grow(symbols, constants, ZERO, alphabet, dice)
-    population.weights[individual, gene] = 4 * uniform(dice) - 2
-
-
-@inner
-def _grow(symbols: Symbols, constants: Row, kept: int, alphabet: Alphabet, dice: Dice) -> None:
-    """Write random symbols after the first `kept`, as far as the gene is expressed."""
-    length, position = 1, 0
+def _grow(
+    symbols: Symbols,
+    constants: Row,
+    first: int,
+    kept: int,
+    first_operator_rate: float,
+    may_be_constant: bool,
+    alphabet: Alphabet,
+    state: RandomState,
+) -> None:
+    """Write a random symbol at `first`, and others from `kept` on, as far as the gene is expressed."""
+    operators, quantiles, head = alphabet.operators, alphabet.quantiles, len(symbols) // 2
+    has_differences = kept == 0 and uniform(state) < _DIFFERENCES_RATE and SUB in operators
+    length, position, written = 1, 0, 0  # `written` has a bit for each operand of a difference
     while position < length:
-        if position >= kept:
-            write_symbol(symbols, constants, position, 0.15 if position else 0.6, alphabet, dice)
+        if (position == first or position >= kept) and not (has_differences and written >> position & 1):
+            rate = first_operator_rate if position == first else _INNER_OPERATOR_RATE
+            feature = below(state, len(quantiles))
+            if position < head and len(operators) and uniform(state) < rate:
+                symbols[position] = operators[below(state, len(operators))]
+            elif has_differences and position < head and length < 62 and (position or may_be_constant):
+                symbols[position], symbols[length] = SUB, FIRST_FEATURE + feature
+                other = below(state, 2 * len(quantiles))
+                symbols[length + 1] = FIRST_FEATURE + other if other < len(quantiles) else CONSTANT
+                constants[length + 1] = (
+                    1 if other < len(quantiles) else quantiles[feature, below(state, quantiles.shape[1])]
+                )
+                written |= 3 << length
+            elif (may_be_constant if position == first else True) and uniform(state) < _CONSTANT_RATE:
+                if position and symbols[position - 1] > CONSTANT:  # usually the other operand
+                    feature = symbols[position - 1] - FIRST_FEATURE
+                typical = quantiles[feature, below(state, quantiles.shape[1])]
+                symbols[position], constants[position] = (
+                    CONSTANT,
+                    typical if uniform(state) < 0.7 else normal(state),
+                )
+            else:
+                symbols[position] = FIRST_FEATURE + feature
+                constants[position] = 1.0 if uniform(state) < 0.5 else 4 * uniform(state) ** 2 + 0.1
+                if position and symbols[position - 1] == EXP and uniform(state) < 0.7:
+                    constants[position] *= -1  # a decay
         length += arity(symbols[position])
         position += 1
 
 
 @inner
-def invert(symbols: Symbols, constants: Row, one: int, other: int) -> None:
+def _invert(symbols: Symbols, constants: Row, one: int, other: int) -> None:
     """Reverse a stretch of the head."""
     low, high = min(one, other), max(one, other)
     while low < high:
@@ -165,22 +211,30 @@ def invert(symbols: Symbols, constants: Row, one: int, other: int) -> None:
 
 
 @inner
-def transpose(
-    donor: Symbols, donor_constants: Row, symbols: Symbols, constants: Row, to_root: bool, dice: Dice
+def _transpose(
+    scratch: Scratch,
+    donor: int,
+    count: int,
+    symbols: Symbols,
+    constants: Row,
+    to_root: bool,
+    state: RandomState,
 ) -> None:
-    """Insert a short copied stretch into the head, whose end is lost.
+    """Insert into the head, whose end is lost, a short stretch of the `count` nodes loaded at `donor`.
 
     An IS element goes anywhere but the root. An RIS element starts with an operator, and becomes the root.
     """
-    head = len(symbols) // 2
-    start = below(dice, head if to_root else len(donor))
-    while to_root and donor[start] >= CONSTANT:
-        start += 1
-        if start == head:
+    head, start = len(symbols) // 2, donor + below(state, count)
+    while to_root and scratch.symbols[start] >= CONSTANT:
+        if start == donor:
             return
-    target = 0 if to_root else 1 + below(dice, head - 1)
-    length = min(1 + below(dice, _LONGEST_TRANSPOSON), head - target, len(donor) - start)
+        start -= 1
+    target = 0 if to_root else 1 + below(state, head - 1)
+    length = min(1 + below(state, _LONGEST_TRANSPOSON), min(head - target, donor + count - start))
     for at in range(head - 1, target + length - 1, -1):
         symbols[at], constants[at] = symbols[at - length], constants[at - length]
     for at in range(length):
-        symbols[target + at], constants[target + at] = donor[start + at], donor_constants[start + at]
+        symbols[target + at], constants[target + at] = (
+            scratch.symbols[start + at],
+            scratch.constants[start + at],
+        )

@@ -1,4 +1,4 @@
-"""The fitness of every chromosome in a population."""
+"""Scoring a population in two passes: a forecast for every chromosome, then the loss of the promising ones."""
 
 import math
 
@@ -6,86 +6,122 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpsearch.search.genome import Population
-from gpsearch.search.kernels.chance import scramble
+from gpsearch.search.kernels.bounds import FALLS, RISES
 from gpsearch.search.kernels.expression import comparison_count, compute_terms, list_terms
-from gpsearch.search.kernels.jit import YES, inner, kernel
-from gpsearch.search.kernels.loss import INTRICACY_CHARGE, calibrate
-from gpsearch.search.kernels.regression import compute_margins, fit_terms, heft_of, measure_terms, slot_of
+from gpsearch.search.kernels.jit import inner, kernel
+from gpsearch.search.kernels.loss import loss_sums, rescaled_loss, sharpness, weight_penalty
+from gpsearch.search.kernels.random import scramble
+from gpsearch.search.kernels.regression import VARIANCE, compute_margins, fit_terms, measure_terms, slot_of
 from gpsearch.search.kernels.workspace import Workspace
 
 FORMULAS, NODES = range(2)
+FORECAST, RESCALE, EXACT, MARGINS = range(4)
+"""What `score` does: fit the weights by least squares; adjust their common scale; leave them be; or
+compute the margins alone, on pairs where a term may be constant."""
 
 
 @kernel
-def score_population(
+def score(
     population: Population,
+    individuals: NDArray[np.intp],
     shape: int,
     max_size: int,
-    fit_weights: bool,
+    mode: int,
     space: Workspace,
     tally: NDArray[np.int64],
-) -> None:
-    """Fill in `losses` and `sizes`, and add what was really computed to `tally`."""
-    memo = space.formula_memo
-    for individual in range(len(population.losses)):
+) -> float:
+    """Fill in these individuals' losses, sizes and complexities, and return the last one's summed variance.
+
+    A forecast is good for ranking alone. A formula gets one only the first time under an anchor, and `tally`
+    counts those. In the other modes, the last individual's terms and margins stay in the workspace.
+    """
+    variance = 0.0
+    for individual in individuals:
         size = population.sizes[individual] = list_terms(population, individual, shape, space)
-        if not 0 < size <= max_size:
-            population.losses[individual] = math.inf
+        population.losses[individual] = math.inf
+        if not 0 < size <= max_size or (mode == FORECAST and _is_repeat(space, shape)):
             continue
-        if not fit_weights:
-            load_weights(population, individual, shape, space)
-        key = _formula_key(space, shape, fit_weights)
-        slot = slot_of(memo, key)
-        if memo.keys[slot] != key:
+        if not (
             compute_terms(population, individual, shape, space)
-            heft, heft_slope = weigh_terms(space, shape, fit_weights, YES)
-            memo.keys[slot], memo.values[slot, 0] = key, math.inf
-            if heft < math.inf:
-                compute_margins(space, shape)
-                memo.values[slot, 0] = calibrate(
-                    space.margins[2], space.signs, space.pairs, heft, heft_slope
-                )[0]
-                tally[FORMULAS] += 1
-                tally[NODES] += size
-        population.losses[individual] = memo.values[slot, 0] + INTRICACY_CHARGE * space.terms.intricacy[0]
+            and (measure_terms(space, shape) or mode == MARGINS)
+        ):
+            continue
+        if mode == FORECAST:
+            loss = fit_terms(space, shape)
+            tally[FORMULAS] += 1
+            tally[NODES] += size
+        elif _load_weights(population, individual, shape, space):
+            compute_margins(space, shape)
+        else:
+            continue
+        variance, population.complexities[individual] = _variance_and_complexity(space, shape)
+        scale, offset = 1.0, 0.0
+        if mode == RESCALE:
+            loss, scale, offset = rescaled_loss(space, variance)
+            population.noise[individual, 0], population.noise[individual, 1] = space.noise[0], space.noise[1]
+        elif mode != FORECAST:
+            space.noise[0], space.noise[1] = population.noise[individual, 0], population.noise[individual, 1]
+            loss = loss_sums(space)[0] + weight_penalty(variance, space)
+        store_weights(population, individual, shape, space, scale, offset)
+        if math.isfinite(loss + variance):
+            population.losses[individual] = loss
+    return variance
 
 
 @inner
-def load_weights(population: Population, individual: int, shape: int, space: Workspace) -> None:
-    """Take the listed terms' weights from the chromosome."""
+def _is_repeat(space: Workspace, shape: int) -> bool:
+    """Whether the listed formula, in any order of its terms, has been met under this anchor."""
+    key = space.anchor.key[0]
+    for comparison in range(comparison_count(shape)):
+        for term in range(space.terms.counts[comparison]):
+            key += space.terms.keys[comparison, term]
+        key = scramble(key)
+    slot = slot_of(space.formula_keys, key)
+    is_repeat, space.formula_keys[slot] = space.formula_keys[slot] == key, key
+    return is_repeat
+
+
+@inner
+def _load_weights(population: Population, individual: int, shape: int, space: Workspace) -> bool:
+    """Take the listed terms' weights from the chromosome; False if one goes against its term's trend."""
     terms = space.terms
     for comparison in range(comparison_count(shape)):
         count = terms.counts[comparison]
         for term in range(count):
-            terms.solution[comparison, term] = population.weights[individual, terms.genes[comparison, term]]
+            weight = terms.solution[comparison, term] = population.weights[
+                individual, terms.genes[comparison, term]
+            ]
+            if space.row_trends[terms.rows[comparison, term]] == (RISES if weight < 0 else FALLS):
+                return False
         terms.solution[comparison, count] = population.offsets[individual, comparison]
+    return True
 
 
 @inner
-def weigh_terms(space: Workspace, shape: int, fit_weights: bool, in_population: bool) -> tuple[float, float]:
-    """`heft_of` the computed terms, after fitting their weights if asked; infinite if one is invalid.
-
-    Only in a population, which shares its anchor, are sums over pairs remembered.
-    """
-    heft = slope = 0.0
-    for comparison in range(comparison_count(shape)):
-        if not measure_terms(space, comparison, fit_weights, in_population):
-            return math.inf, 0.0
-        if fit_weights:
-            fit_terms(space, comparison, in_population)
-        own_heft, own_slope = heft_of(space, comparison)
-        heft, slope = heft + own_heft, slope + own_slope
-    return heft, slope
-
-
-@inner
-def _formula_key(space: Workspace, shape: int, fit_weights: bool) -> np.uint64:
-    terms, key = space.terms, np.uint64(1)
+def store_weights(
+    population: Population, individual: int, shape: int, space: Workspace, scale: float, offset: float
+) -> None:
+    terms = space.terms
     for comparison in range(comparison_count(shape)):
         count = terms.counts[comparison]
+        population.offsets[individual, comparison] = scale * terms.solution[comparison, count] + offset
         for term in range(count):
-            key = key * np.uint64(31) + terms.keys[comparison, term]
-        for term in range(0 if fit_weights else count + 1):
-            key = scramble(key + np.float64(terms.solution[comparison, term]).view(np.uint64))
-        key = scramble(key)
-    return key
+            if terms.positions[comparison, term] < 0:
+                population.weights[individual, terms.genes[comparison, term]] = (
+                    scale * terms.solution[comparison, term]
+                )
+
+
+@inner
+def _variance_and_complexity(space: Workspace, shape: int) -> tuple[float, float]:
+    """The summed variance of the weighted terms, and the formula's complexity."""
+    terms, variance, complexity = space.terms, 0.0, space.tuning[5] * (comparison_count(shape) - 1)
+    for comparison in range(comparison_count(shape)):
+        solution, moments, own = terms.solution[comparison], terms.moments[comparison], 0.0
+        for term in range(terms.counts[comparison]):
+            own += solution[term] * solution[term] * moments[term, VARIANCE]
+        for term in range(terms.counts[comparison]):
+            is_weak = solution[term] * solution[term] * moments[term, VARIANCE] < space.tuning[3] * own
+            complexity += terms.complexities[comparison, term] + space.tuning[6] * is_weak
+        variance += own
+    return variance, complexity * (1 + space.tuning[10] * sharpness(variance, space))

@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 
 from gpsearch.search.kernels.jit import inner
 
-Dice = NDArray[np.uint64]
+RandomState = NDArray[np.uint64]
 
 
-def dice_from(rng: np.random.Generator) -> Dice:
+def random_state(rng: np.random.Generator) -> RandomState:
     """Handing a `Generator` itself to compiled code would cost more than breeding a population."""
     return rng.bit_generator.random_raw(1)
 
@@ -21,22 +21,17 @@ def scramble(value: np.uint64) -> np.uint64:
 
 
 @inner
-def _roll(dice: Dice) -> np.uint64:
-    dice[0] += np.uint64(0x9E3779B97F4A7C15)
-    return scramble(dice[0])
+def uniform(state: RandomState) -> float:
+    state[0] += np.uint64(0x9E3779B97F4A7C15)
+    return np.int64(scramble(state[0]) >> np.uint64(11)) * 2.0**-53
 
 
 @inner
-def uniform(dice: Dice) -> float:
-    return float(np.int64(_roll(dice) >> np.uint64(11))) * 2.0**-53
+def below(state: RandomState, limit: int) -> int:
+    return int(uniform(state) * limit)
 
 
 @inner
-def below(dice: Dice, limit: int) -> int:
-    return int(np.int64(_roll(dice) >> np.uint64(32)) * limit >> 32)
-
-
-@inner
-def bell(dice: Dice) -> float:
+def normal(state: RandomState) -> float:
     """Nearly standard normal."""
-    return 2.0 * (uniform(dice) + uniform(dice) + uniform(dice) - 1.5)
+    return 2.0 * (uniform(state) + uniform(state) + uniform(state) - 1.5)

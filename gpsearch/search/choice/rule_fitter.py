@@ -1,0 +1,81 @@
+"""From chromosomes to a printed rule, with its constants and thresholds fitted on some pairs."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpsearch.labels import NO_LABEL
+from gpsearch.rules.evaluate import Floats, evaluate, label_positions
+from gpsearch.rules.formula import Expression
+from gpsearch.rules.rule import Clause, Rule
+from gpsearch.rules.structure import labels_of
+from gpsearch.search.choice.coefficients import rounded_score
+from gpsearch.search.choice.pruning import without_idle_parts
+from gpsearch.search.choice.thresholds import FittedCondition, best_conditions
+from gpsearch.search.folds import Rows
+from gpsearch.search.islands.fronts import Formula
+from gpsearch.search.problem import Problem
+from gpsearch.search.task import Order, Task
+from gpsearch.search.translation import decode
+from gpsearch.table import Table
+
+_FITTING_STEPS = 40
+
+
+class RuleFitter:
+    def __init__(self, task: Task, table: Table, order: Order, rows: Rows) -> None:
+        self._task, self._order, self._rows = task, order, rows
+        self.classes = task.classes[rows]
+        probes = np.array([task.priors.probes.get(name, ()) for name in table.names]).T
+        # By column, since formulas read them so.
+        values = np.empty((len(rows) + len(probes), len(table.names)), order="F")
+        for column, own in enumerate(values.T):
+            own[: len(rows)], own[len(rows) :] = table.values[rows, column], probes[:, column]
+        unnamed = np.full(len(values), NO_LABEL, object)
+        self._table = Table(unnamed, unnamed, table.names, values)
+        self._conditions: dict[tuple[int, bytes], FittedCondition | None] = {}
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        return self._task.problems(self._rows, self._order)
+
+    def first_rule(self, candidates: Iterable[Sequence[Formula]]) -> Rule | None:
+        """The first that makes a sound rule, without its idle parts."""
+        rule = next(filter(None, map(self.rule, candidates)), None)
+        return rule and self.pruned(rule)
+
+    def rule(self, formulas: Sequence[Formula]) -> Rule | None:
+        """From a formula for each clause. None where it is undefined on a pair, or gets a probe wrong."""
+        fitted = list(filter(None, (self._condition(*each) for each in enumerate(formulas))))
+        if len(fitted) < len(formulas):
+            return None
+        conditions = best_conditions(fitted, self._order, self.classes, self._task)
+        *labels, otherwise = (self._task.labels[label] for label in self._order)
+        rule = Rule(tuple(map(Clause, labels, conditions)), otherwise)
+        is_accepted = predicted_classes(self._task, rule, self._table)[len(self.classes) :] == 0
+        return rule if np.array_equal(is_accepted, np.greater(self._task.priors.probe_signs, 0)) else None
+
+    def pruned(self, rule: Rule) -> Rule:
+        return without_idle_parts(rule, self._table)
+
+    def _values_of(self, expression: Expression) -> Floats:
+        return evaluate(expression, self._table)
+
+    def _condition(self, clause: int, formula: Formula) -> FittedCondition | None:
+        key = (
+            clause,
+            bytes([formula.shape]) + b"".join(array.tobytes() for array in formula.chromosome.arrays),
+        )
+        if key not in self._conditions:
+            formula = Formula(formula.shape, formula.chromosome.take([0]))
+            self.problems[clause].fit(formula.chromosome, formula.shape, _FITTING_STEPS)
+            sums = decode(formula.chromosome, 0, formula.shape, self._task.vocabulary)
+            scores = list(filter(None, (rounded_score(terms, self._values_of) for terms in sums)))
+            self._conditions[key] = FittedCondition(formula, scores) if len(scores) == len(sums) else None
+        return self._conditions[key]
+
+
+def predicted_classes(task: Task, rule: Rule, table: Table) -> NDArray[np.intp]:
+    return np.array([task.labels.index(label) for label in labels_of(rule)])[label_positions(rule, table)]
