@@ -1,6 +1,7 @@
 """Whether pairs are in English, the only language that the features read."""
 
 import logging
+from functools import lru_cache
 from string import punctuation
 
 from gpsearch.features.text.lexicon import brill_lexicon
@@ -24,12 +25,20 @@ def warn_unless_english(pairs: Pairs) -> None:
     rows = range(0, len(pairs), len(pairs) // SAMPLE_PAIRS + 1)
     foreign = [row for row in rows if _is_foreign(pairs.texts[row], pairs.hypotheses[row])]
     if len(foreign) > FOREIGN_PAIRS * len(rows):
-        logging.getLogger("gpsearch").warning(
-            "The text of %s does not look like English (as in pair %s). The features read only English:"
-            " in another language they miss negation, numbers in words and synonyms.",
-            pairs.source,
-            pairs.ids[foreign[0]],
-        )
+        (_warn if len(pairs) > 1 else _warn_once)(pairs.source, pairs.ids[foreign[0]])
+
+
+def _warn(source: str, pair: str) -> None:
+    logging.getLogger("gpsearch").warning(
+        "The text of %s does not look like English (as in pair %s). The features read only English:"
+        " in another language they miss negation, numbers in words and synonyms.",
+        source,
+        pair,
+    )
+
+
+_warn_once = lru_cache(maxsize=1)(_warn)
+"""A service that judges a pair at a time does not fill its log."""
 
 
 def _is_foreign(text: str, hypothesis: str) -> bool:
