@@ -14,6 +14,7 @@ from itertools import accumulate, islice
 from pathlib import Path
 
 from gpsearch.features.catalogue import PAPER_FEATURES
+from gpsearch.features.text.cleaning import clean_sides
 from gpsearch.features.text.words import STOP_WORDS
 from gpsearch.pairs import Pairs
 
@@ -53,8 +54,10 @@ def run_baseline(pairs_path: Path, table_path: Path) -> None:
     with pairs_path.open(encoding="utf-8", newline="") as source, table_path.open("w", newline="") as target:
         writer = csv.writer(target)
         writer.writerow(["id", "label", *PAPER_FEATURES])
-        for row in csv.DictReader(source, delimiter="\t"):
-            found = reference.features(row["premise"], row["hypothesis"], log_weights=False)
+        rows = list(csv.DictReader(source, delimiter="\t"))
+        sides = clean_sides([row["premise"] for row in rows], [row["hypothesis"] for row in rows])
+        for row, text, hypothesis in zip(rows, sides[::2], sides[1::2], strict=True):
+            found = reference.features(text, hypothesis, log_weights=False)
             writer.writerow([row["id"], row["label"], *(f"{found[name]:.6f}" for name in PAPER_FEATURES)])
 
 

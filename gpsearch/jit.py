@@ -1,8 +1,11 @@
 """How Numba compiles the kernels. They allocate nothing: callers pass outputs and scratch space."""
 
 import hashlib
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -32,3 +35,17 @@ def inner(function: Function) -> Function:
 def _digest(folder: Path) -> str:
     sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
     return hashlib.sha256(sources).hexdigest()[:8]
+
+
+def _skip_blas() -> None:
+    """Numba imports SciPy's linear algebra only to learn whether it is there. No kernel uses it."""
+    if "scipy.linalg" not in sys.modules:
+        sys.modules["scipy.linalg"] = cast(Any, None)
+        with suppress(ImportError):
+            import_module("numba.np.arraymath")
+        del sys.modules["scipy.linalg"]
+
+
+# That is a tenth of a short command's time. A program that imports gpsearch may have a use for BLAS.
+if "gpsearch.cli" in sys.modules:
+    _skip_blas()

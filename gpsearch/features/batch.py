@@ -16,7 +16,7 @@ import numpy as np
 from gpsearch.features.ragged import Flags, Floats, Ints, Ragged, from_lists
 from gpsearch.features.resources import load_wordnet, word_facts
 from gpsearch.features.settings import FeatureSettings
-from gpsearch.features.text.cleaning import clean_pair
+from gpsearch.features.text.cleaning import clean_sides
 from gpsearch.features.text.scanning import numbering, scan
 from gpsearch.features.text.tagging import UNTAGGED, tag
 from gpsearch.features.text.words import Token, is_content
@@ -110,7 +110,7 @@ def shared(function: Callable[[Batch], Shared]) -> Callable[[Batch], Shared]:
 
 
 def make_batch(texts: Sequence[str], hypotheses: Sequence[str], settings: FeatureSettings) -> Batch:
-    scanned = scan([side for pair in zip(texts, hypotheses, strict=True) for side in clean_pair(*pair)])
+    scanned = scan(clean_sides(texts, hypotheses))
     forms, tags, type_ids = tag(scanned, settings.tagger)
     tokens, types = Ragged(scanned.texts.offsets, type_ids), _describe(forms, tags, settings)
     return Batch(tokens, scanned.sentence_starts, types, load_wordnet(settings.wordnet), settings)

@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import math
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,6 +24,12 @@ WORDFREQ_TOKENS = 10**8
 """wordfreq publishes no counts. Its list ends at one in 10^8, so we read it as a corpus of that size."""
 WORDFREQ_TYPES = 321_180
 """The length of that list."""
+_PART = re.compile(r"[^\W_]+(?:[.'][^\W_]+)*")
+_NUMBER, _DIGITS = re.compile("[0-9][0-9.]"), re.compile("[0-9]+")
+_YEARS, _LAST_YEAR, _MEAN_AGE = 0.9, 2039, 60
+"""The share of years among numbers of four digits, and how they are spread, in years."""
+_LEADING_ZERO = 50
+"""Benford's law has no first digit 0. This stands in for it, and gives it about one in a hundred."""
 _READ_BYTES = 1 << 16
 _CHARACTERS_AT_ONCE = 2_000_000
 
@@ -46,8 +54,10 @@ def witten_bell(count: float, tokens: float, types: int) -> float:
 
 
 class _WordfreqList:
-    """wordfreq's English list, read only as far as the words that are asked for. It has the most frequent
-    first, so a few everyday words need neither the whole list nor the import of wordfreq."""
+    """wordfreq's English list, read only as far as the words that are asked for.
+
+    It has the most frequent first, so a few everyday words cost far less than importing wordfreq does.
+    """
 
     def __init__(self) -> None:
         package: Any = find_spec("wordfreq")
@@ -71,16 +81,32 @@ def wordfreq_frequencies() -> Frequencies:
     listed = _WordfreqList()
 
     def count(norm: str) -> float:
-        if norm.isascii() and (word := norm.removeprefix("'")).isalpha():
-            return listed.frequency(word) * WORDFREQ_TOKENS
-        # wordfreq estimates numbers and compounds from their parts, which would make a date too common.
-        if " " in norm or not any(map(str.isalnum, norm)):
-            return 0
-        import wordfreq
-
-        return wordfreq.word_frequency(norm, "en", "small" if norm.isdigit() else "best") * WORDFREQ_TOKENS
+        return WORDFREQ_TOKENS * (listed.frequency(norm) if norm.isalpha() else _estimate(norm, listed))
 
     return Frequencies(count, WORDFREQ_TOKENS, WORDFREQ_TYPES)
+
+
+def _estimate(norm: str, listed: _WordfreqList) -> float:
+    """The list has neither compounds nor dates, and one entry, such as `00.0`, for all numbers of a shape.
+
+    A compound is a little rarer than its rarest part. A date is unseen: its parts would make it too common.
+    """
+    frequencies = []
+    for part in _PART.findall(norm) if " " not in norm else ():
+        runs = _DIGITS.findall(part) if _NUMBER.search(part) else []
+        shape = re.sub("[0-9]", "0", part) if runs else part
+        frequencies.append(listed.frequency(shape) * math.prod(map(_share_of_shape, runs)))
+    return 1 / sum(1 / frequency for frequency in frequencies) if frequencies and all(frequencies) else 0
+
+
+def _share_of_shape(digits: str) -> float:
+    """By Benford's law. Most numbers of four digits are years, which are named less the older they are."""
+    share = math.log10(1 + 1 / (int(digits[0]) or _LEADING_ZERO)) * 0.1 ** (len(digits) - 1)
+    if len(digits) != len(str(_LAST_YEAR)):
+        return share
+    age = _LAST_YEAR - int(digits)
+    of_years = math.exp(-age / _MEAN_AGE) / _MEAN_AGE if age >= 0 else 0
+    return _YEARS * of_years + (1 - _YEARS) * share
 
 
 def corpus_frequencies(path: Path) -> Frequencies:

@@ -25,4 +25,4 @@ def _essence(text: str) -> bytes:
         text = "".join(unicodedata.normalize("NFKC", text).casefold().split())
         for quote in _CURLY_QUOTES:
             text = text.replace(quote, "")
-    return text.encode(errors="surrogatepass").translate(_LOWER_CASE, _IGNORED)
+    return text.encode("utf-8", "surrogatepass").translate(_LOWER_CASE, _IGNORED)

@@ -1,6 +1,7 @@
 """The papers' features the plain way: a pair at a time, on NLTK's WordNet reader, TextBlob and wordfreq.
 
-The fast path must agree with it, and is timed against it. They share the rules for cleaning and tokens.
+The fast path must agree with it, and is timed against it. They share the tokeniser's rules, the stop
+list and the estimates of how frequent numbers and compounds are.
 """
 
 import math
@@ -12,8 +13,8 @@ import wordfreq
 from nltk.corpus import wordnet
 from textblob.en import parser
 
+from gpsearch.features.resources import load_frequencies
 from gpsearch.features.text.casing import usual_form
-from gpsearch.features.text.cleaning import clean_pair
 from gpsearch.features.text.sentences import role
 from gpsearch.features.text.tagging import QUANTITY_TAGS
 from gpsearch.features.text.tokens import (
@@ -34,9 +35,12 @@ OTHER_RELATIONS = (
 )
 
 
+chunk_tokens, token_role = cache(split_chunk), cache(role)
+
+
 def tokenise(text):
     """A clean text's sentences, each a list of tokens."""
-    return [merged(part) for part in sentences([t for chunk in text.split() for t in split_chunk(chunk)])]
+    return [merged(part) for part in sentences([t for chunk in text.split() for t in chunk_tokens(chunk)])]
 
 
 def merged(tokens):
@@ -61,7 +65,7 @@ def run_end(tokens, start):
 def sentences(tokens):
     found, has_word, ended = [[]], False, 0
     for token in tokens:
-        ending, needed = role(token)
+        ending, needed = token_role(token)
         if token.kind == PUNCTUATION:
             ended = 0 if token.norm in ",;:" else max(ended, ending)
         else:
@@ -99,10 +103,7 @@ def open_class_words(parts, tagged):
 @cache
 def probability(word):
     listed = wordfreq.get_frequency_dict("en", "best")
-    if word.isascii() and word.isalpha():
-        frequency = listed.get(word, 0)
-    else:
-        frequency = 0 if " " in word else wordfreq.word_frequency(word, "en")
+    frequency = listed.get(word, 0) if word.isalpha() else load_frequencies("wordfreq").count(word) / 1e8
     tokens, types = 1e8, len(listed)
     if frequency * tokens >= 1:
         return frequency * tokens / (tokens + types)
@@ -212,8 +213,8 @@ def idf(word):
 
 
 def features(text, hypothesis, tagged=True, log_weights=True):
-    """The papers' five features and, with `log_weights`, their five idf and log forms."""
-    sides = list(map(tokenise, clean_pair(text, hypothesis)))
+    """Of a clean pair, the papers' five features and, with `log_weights`, their five idf and log forms."""
+    sides = tokenise(text), tokenise(hypothesis)
     t_words, h_words = (open_class_words(side, tagged) for side in sides)
     best = {"rel_t": max_rels(t_words, h_words), "rel_h": max_rels(h_words, t_words)}
     content = [{token.norm for token in chain(*side) if is_content(token)} for side in sides]

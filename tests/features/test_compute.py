@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from gpsearch.features import compute
 from gpsearch.features.compute import compute_table
 from gpsearch.features.settings import FeatureSettings
+from gpsearch.features.text.cleaning import clean_pair
 from gpsearch.table import PAIR_HASH, TEXT_HASH
 from tests.features import reference
 from tests.features.helpers import BOTH_PAPERS, features_of, pairs_of
@@ -29,7 +30,8 @@ def test_the_fast_path_agrees_with_plain_nltk_on_rte3(rte3, nltk_data, tagger, s
     texts, hypotheses = (side[::step] for side in rte3)
     table = compute_table(pairs_of(texts, hypotheses), BOTH_PAPERS, FeatureSettings(tagger=tagger))
     rows = [
-        reference.features(*pair, tagged=tagger != "none") for pair in zip(texts, hypotheses, strict=True)
+        reference.features(*clean_pair(*pair), tagged=tagger != "none")
+        for pair in zip(texts, hypotheses, strict=True)
     ]
     for name in BOTH_PAPERS:
         np.testing.assert_allclose(
@@ -116,9 +118,7 @@ def test_the_table_records_columns_settings_and_hashes():
         assert all(re.fullmatch("[0-9a-f]{16}", digest) for digest in hashes)
 
 
-def test_the_default_path_imports_neither_nltk_nor_textblob():
-    code = (
-        "import sys; from tests.features.helpers import *; features_of('a dog', 'a cat'); print(*sys.modules)"
-    )
+def test_the_default_path_of_a_command_imports_no_slow_library():
+    code = "import sys, gpsearch.cli; from tests.features.helpers import *; features_of('12 dogs', 'a cat'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"nltk", "textblob", "sklearn"} & set(modules)
+    assert not {"nltk", "textblob", "sklearn", "wordfreq", "scipy.linalg"} & set(modules)

@@ -2,6 +2,8 @@
 
 import re
 
+from gpsearch.features.text.words import STOP_WORDS
+
 _ADJECTIVE = r"(?:provided|given|above|available|supplied|retrieved|attached)"
 _SOURCE = rf"""
     (?:the|this|that|your|these) \ (?:{_ADJECTIVE}\ )?
@@ -37,6 +39,12 @@ _CLOSERS = re.compile(
 _CLOSER_CHARACTERS = 200
 _CLOSER_ENDS = ("!", "helps", "helps.", "questions.", "else.", "more.", "details.", "information.", "help.")
 """Few other texts end so, which spares most of them the search."""
+CHAT_WORDS = frozenset(re.findall("[a-z]{2,}", _OPENERS.pattern + _CLOSERS.pattern)) - STOP_WORDS | {
+    "no",
+    "here",
+}
+LEADING_WORDS = 4
+"""Each opener or closer has one of `CHAT_WORDS` among its first this many."""
 
 
 def without_chat(text: str) -> str:

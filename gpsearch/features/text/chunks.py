@@ -4,7 +4,8 @@ Compiled, because making a Python string of every word would cost more than any 
 """
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, count, repeat
+from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +18,18 @@ _SPACE = ord(" ")
 _FIRST_TABLE_SIZE = 1 << 19
 
 
+def joined_bytes(texts: Sequence[str]) -> tuple[Bytes, Ints]:
+    """The texts in UTF-8 with a space after each, and where each one starts."""
+    encoded = list(map(str.encode, texts, repeat("utf-8"), repeat("surrogatepass")))
+    bounds = np.fromiter(
+        map(add, accumulate(map(len, encoded), initial=0), count()), np.int64, len(texts) + 1
+    )
+    return np.frombuffer(b" ".join([*encoded, b""]), np.uint8), bounds
+
+
 def number_chunks(texts: Sequence[str]) -> tuple[list[str], Ragged]:
     """The distinct chunks, and each text's chunks as positions among them."""
-    encoded = [text.encode(errors="surrogatepass") + b" " for text in texts]
-    bounds = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64, len(texts) + 1)
-    data = np.frombuffer(b"".join(encoded), np.uint8)
+    data, bounds = joined_bytes(texts)
     offsets, ids = np.zeros(len(bounds), np.int64), np.empty(len(data) // 2, np.int32)
     distinct, size = np.empty(len(data), np.uint8), min(_FIRST_TABLE_SIZE, 2 << len(ids).bit_length())
     while (used := _number(data, bounds, np.zeros((size, 2), np.int32), offsets, ids, distinct)) == FULL:

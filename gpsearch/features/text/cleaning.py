@@ -1,13 +1,15 @@
 """Text as it was typed -> the plain sentences that it says. Every feature reads only the result."""
 
 import re
-from string import ascii_letters, digits
+from collections.abc import Sequence
+from itertools import chain
 
 from gpsearch.features.text import markup
 from gpsearch.features.text.casing import restore_case
 from gpsearch.features.text.characters import plain_characters
 from gpsearch.features.text.chat import without_chat
 from gpsearch.features.text.lines import join_lines
+from gpsearch.features.text.screening import MARKUP, screen
 
 _MARKUP_STEPS = (
     ("<", markup.without_tags),
@@ -29,15 +31,18 @@ _SPLIT_CLITIC = re.compile(r" ' (?=(?:t|s|re|ve|ll|d|m)\b)")
 _NUMBER_SIGN = re.compile(r"(?<=[^.!?] )(?:N[Oo]|(?<!is |as |id |ys |ed )no)\. ?(?=[0-9])")
 """Not so in `he said no. 5 people left`."""
 _DECADE = re.compile(r"'(?<=[0-9]{3}0')[Ss]\b")
-_CLUE = re.compile(r"[-,.'/](?:(?<= [,.']|:/|0')|(?<= [Nn]'|[RSCrsc][Bb]-|[Nn][Oo]\.|[Ww][Ww]\.))")
-"""A common mark in a place that calls for cleaning."""
-_BYTE_CLASSES = (
-    dict.fromkeys(f'{ascii_letters}{digits};!?"()$%', "a")
-    | dict.fromkeys(" :0BbNnOoWw", " ")
-    | dict.fromkeys("-,.'/", ",")
-)
-_OUTLINE = "".join([_BYTE_CLASSES.get(chr(byte), "#") for byte in range(256)]).encode()
-"""Turns a rare character into `#` and each `_CLUE` into ` ,`, which are far quicker to look for."""
+
+
+def clean_sides(texts: Sequence[str], hypotheses: Sequence[str]) -> list[str]:
+    """Each text, then its hypothesis, as `clean_pair` leaves them but for spaces."""
+    sides = list(chain.from_iterable(zip(texts, hypotheses, strict=True)))
+    needs = screen(sides)
+    rows = needs.nonzero()[0]
+    for row, need in zip(rows.tolist(), needs[rows].tolist(), strict=True):
+        sides[row] = without_chat(clean_text(sides[row]) if need == MARKUP else sides[row])
+    for pair in set((rows // 2).tolist()):
+        sides[2 * pair : 2 * pair + 2] = restore_case(sides[2 * pair], sides[2 * pair + 1])
+    return sides
 
 
 def clean_pair(text: str, hypothesis: str) -> tuple[str, str]:
@@ -50,11 +55,7 @@ def clean_text(text: str) -> str:
 
     A text that is nothing but such things is left as it is.
     """
-    outline = text.encode(errors="surrogatepass").translate(_OUTLINE)
-    may_be_item = not text[:1].isalpha() or text[1:2] in ".)" or text[2:3] == ")"
-    if may_be_item or b"#" in outline or (b" ," in outline and _CLUE.search(text)):
-        return _cleaned(text) or " ".join(text.split())
-    return text
+    return _cleaned(text) or " ".join(text.split())
 
 
 def _cleaned(text: str) -> str:
