@@ -136,9 +136,6 @@ class RunFolder:
             for place, test in enumerate(self._tests())
         ]
 
-    def test_table(self) -> Table | None:
-        return next(iter(self.test_tables()), None)
-
     def unchanged_sources(self) -> list[Path]:
         """The training files, if all are still as they were; otherwise none."""
         sources = self._sources("train")
@@ -147,9 +144,6 @@ class RunFolder:
     def unchanged_test_sources(self) -> list[Path | None]:
         """The file of each test table, or None where it had none, or that has gone or changed."""
         return [Path(test["path"]) if _is_unchanged(test) else None for test in self._tests()]
-
-    def unchanged_test_source(self) -> Path | None:
-        return next(iter(self.unchanged_test_sources()), None)
 
     def require_unchanged_sources(self) -> None:
         """A training file may have gone, since the folder has its table, but it may not have changed."""
