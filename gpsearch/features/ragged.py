@@ -48,24 +48,22 @@ FULL = -1
 
 def gathered(rows: Ragged, links: Ragged) -> Ragged:
     """The same rows, with each value replaced by its row of `links`."""
-    offsets = np.zeros(len(rows.offsets), np.int64)
-    _gather(*rows, *links, offsets, np.empty(0, np.int32))
-    values = np.empty(offsets[-1], np.int32)
-    _gather(*rows, *links, offsets, values)
-    return Ragged(offsets, values)
+    usual_length = 2 * len(rows.values) // len(rows.offsets) + 1
+    return filled_rows(_gather, rows.row_count, usual_length, *rows, *links)
 
 
 @kernel
-def _gather(offsets: Ints, rows: Ints, link_offsets: Ints, links: Ints, ends: Ints, values: Ints) -> None:
-    """With no room in `values`, it only fills `ends`."""
+def _gather(offsets: Ints, rows: Ints, link_offsets: Ints, links: Ints, ends: Ints, values: Ints) -> int:
     filled = 0
     for owner in range(len(offsets) - 1):
         for position in range(offsets[owner], offsets[owner + 1]):
             for link in range(link_offsets[rows[position]], link_offsets[rows[position] + 1]):
-                if filled < len(values):
-                    values[filled] = links[link]
+                if filled == len(values):
+                    return FULL
+                values[filled] = links[link]
                 filled += 1
         ends[owner + 1] = filled
+    return filled
 
 
 def filled_rows(fill: Callable[..., int], row_count: int, usual_length: int, *arguments: Any) -> Ragged:

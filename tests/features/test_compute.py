@@ -1,6 +1,8 @@
+import gc
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -101,6 +103,18 @@ def test_parts_and_threads_give_each_pair_the_values_that_it_has_alone(monkeypat
     )
 
 
+def test_threads_that_each_judge_one_pair_get_its_values():
+    texts = [f"The {word} of Acme{number} cost ${number}m." for number, word in enumerate(WORDS.split() * 4)]
+    with ThreadPoolExecutor(4) as pool:
+        alone = list(pool.map(lambda text: values_of([text], ["Acme paid for a dog."]), texts))
+    assert np.array_equal(np.vstack(alone), values_of(texts, ["Acme paid for a dog."] * len(texts)))
+
+
+def test_a_small_request_leaves_the_garbage_collector_alone(monkeypatch):
+    monkeypatch.setattr(gc, "disable", pytest.fail)
+    assert features_of("A dog.", "A dog.")["rel_h"] == 1
+
+
 def test_empty_input_gives_zeros_or_no_rows():
     assert set(features_of("", " ").values()) == {0}
     assert compute_table(pairs_of([], []), "paper").values.shape == (0, 5)
@@ -119,6 +133,9 @@ def test_the_table_records_columns_settings_and_hashes():
 
 
 def test_the_default_path_of_a_command_imports_no_slow_library():
-    code = "import sys, gpsearch.cli; from tests.features.helpers import *; features_of('12 dogs', 'a cat'); print(*sys.modules)"
+    code = (
+        "import sys, gpsearch.cli; from tests.features.helpers import *;"
+        "features_of('12 dogs', 'a cat'); print(*sys.modules)"
+    )
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"nltk", "textblob", "sklearn", "wordfreq", "scipy.linalg"} & set(modules)

@@ -1,9 +1,10 @@
 import math
 
 import pytest
+import wordfreq
 
 from gpsearch.errors import InputError
-from gpsearch.features.frequencies import corpus_frequencies
+from gpsearch.features.frequencies import WORDFREQ_TOKENS, corpus_frequencies, wordfreq_frequencies
 from tests.features.helpers import features_of
 
 
@@ -32,3 +33,15 @@ def test_an_unusable_corpus_is_refused(corpus, content, message):
     corpus.write_bytes(content)
     with pytest.raises(InputError, match=message):
         corpus_frequencies(corpus)
+
+
+def test_the_list_is_read_as_wordfreq_reads_it():
+    ours, theirs = wordfreq_frequencies(), wordfreq.get_frequency_dict("en", "best")
+    assert ours.types == len(theirs)
+    for word in filter(str.isalpha, list(theirs)[::97]):
+        assert ours.count(word) == pytest.approx(theirs[word] * WORDFREQ_TOKENS)
+    for norm in ("7", "12", "1945", "2008", "25000", "1.5", "21st", "1990s", "u.s.", "anti-war", "o'brien"):
+        assert ours.count(norm) == pytest.approx(
+            wordfreq.word_frequency(norm, "en") * WORDFREQ_TOKENS, rel=0.15
+        )
+    assert ours.count("zzqqzz") == ours.count("May 1945 CE") == ours.count("9" * 400) == 0

@@ -37,7 +37,10 @@ _HYPHEN = Token("-", "-", PUNCTUATION)
 _NORMS = {"n't": "not", "%": "percent"}
 _IRREGULAR_NEGATIVES = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 
-_PLAIN_CHUNK = re.compile(r"""(["(]*)(?:([A-Za-z]{2,})-)?([A-Za-z]{2,}|[0-9]{1,9})((?:'s)?[,.;:")]*)""")
+_CLOSING_MARKS = ',.;:")'
+_PLAIN_CHUNK = re.compile(
+    rf"""(["(]*)(?:([A-Za-z]{{2,}})-)?([A-Za-z]{{2,}}|[0-9]{{1,9}})((?:'s)?[{_CLOSING_MARKS}]*)"""
+)
 """Most chunks are a number or a word or two with some punctuation, and need not go through `_TOKEN`."""
 _SIGN_BEFORE_CURRENCY = re.compile(r"^(\(?)-([$€£¥])(?=[0-9])")
 _NEGATIVE = regex.compile(r"(?i)(?:\b(ca|wo|sha|ai))?(n't)\b|\b(can)(not)\b")
@@ -66,8 +69,9 @@ _TOKEN = regex.compile(
 @lru_cache(maxsize=CACHED_WORDS)
 def split_chunk(chunk: str) -> tuple[Token, ...]:
     """The tokens of a stretch of clean text. Those of a chunk never depend on the chunks around it."""
-    if chunk.isalpha() and chunk.isascii() and chunk.lower() not in _SPECIAL_WORDS:
-        return (_word(chunk),)
+    word = chunk.rstrip(_CLOSING_MARKS)
+    if len(word) > 1 and word.isalpha() and word.isascii() and word.lower() not in _SPECIAL_WORDS:
+        return (_word(word),) if word == chunk else (_word(word), *split_chunk(chunk[len(word) :]))
     plain = _PLAIN_CHUNK.fullmatch(chunk)
     before, first, word, after = plain.groups("") if plain else ("", "", "", "")
     if not word or word.lower() in _SPECIAL_WORDS or first.lower() in _SPECIAL_FIRST_WORDS:
@@ -101,7 +105,7 @@ def is_quantity_part(token: Token) -> bool:
 def merge_quantities(run: tuple[Token, ...]) -> tuple[Token, ...]:
     """In a run of quantity parts and their links, one token for each date, time, number and unit."""
     spelt = [token.surface.lower().replace("--", "-") for token in run]
-    numbers = _merge(run, partial(read_number, spelt))
+    numbers = run if NUMBER_WORDS.isdisjoint(spelt) else _merge(run, partial(read_number, spelt))
     if any(token.norm in DATE_WORDS for token in run):
         numbers = _merge(numbers, partial(read_date_or_time, numbers))
     return tuple(normalise_amounts(numbers))
@@ -125,7 +129,6 @@ def _detach_negative(match: regex.Match[str]) -> str:
     return f"{verb.capitalize() if stem.istitle() else verb} {negative}"
 
 
-@lru_cache(maxsize=CACHED_WORDS)
 def _word(surface: str) -> Token:
     lower = surface.lower()
     if lower in NUMBER_WORDS and (number := read_number([lower], 0)):
@@ -143,6 +146,8 @@ def _token(surface: str, shape: str) -> Token:
         return Token(surface, lower.removesuffix(".") + ".", WORD)
     if shape == "abbreviation":
         return Token(surface, MONTH_ABBREVIATIONS.get(lower[:-1], lower[:-1]).lower(), WORD)
+    if lower.isdigit() and lower[0] != "0":
+        return Token(surface, lower, NUMBER)
     if number := read_number([lower], 0):
         return Token(surface, *number[:2])
     unread = Token(surface, lower, NUMBER)

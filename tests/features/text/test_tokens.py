@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gpsearch.features.text.cleaning import clean_text
+from gpsearch.features.text.numerals import numeric_value
 from gpsearch.features.text.scanning import scan
 from gpsearch.features.text.tokens import split_by_pattern, split_chunk
 from gpsearch.features.text.words import is_content
@@ -27,6 +28,10 @@ PIECES = [
     "and",
     "pm",
     "Dog",
+    "$",
+    "km",
+    "U.S.",
+    "The",
     *',-.!" \n\xa0\u2028\x1c',
 ]
 
@@ -100,6 +105,31 @@ def test_spellings_of_one_thing_give_one_token(norm, spellings):
 )
 def test_words_split_where_a_reader_would(text, expected):
     assert norms(text) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("expected", "spellings"),
+    [
+        ("5000000 dollar", "$5m|$5M|$ 5 million|US$5mn|5 million dollars|USD 5,000,000|5m US dollars|$5000k"),
+        ("2500000000 euro", "€2.5bn|€2.5b|2.5 billion euros|2,500,000,000 €"),
+        ("-5 dollar", "-$5|$-5|−5 dollars"),
+        ("5 10 dollar bills", "5 $10 bills|five ten-dollar bills"),
+        ("5 meter", "5m|5 metres|five-meter"),
+        ("7 percent", "7%|7 %|seven per cent"),
+        ("-5 celsius", "–5 °C|—5°C|minus five degrees Celsius|-5℃"),
+        ("10 minus 5", "10 minus 5"),
+        ("is not can not", "isnt cant|ISNT Cant|isn't can't"),
+        ("sao tome lodz", "São Tomé Łódź"),
+    ],
+)
+def test_spellings_of_one_phrase_give_the_same_tokens(expected, spellings):
+    for spelling in spellings.split("|"):
+        assert norms(spelling) == expected.split(), spelling
+
+
+def test_numbers_have_a_value():
+    values = [numeric_value(token) for token in tokenise("1.5bn ½ -3 twenty-first 1990s 1/0 dog")]
+    np.testing.assert_array_equal(values, [1.5e9, 0.5, -3, 21, np.nan, np.nan, np.nan])
 
 
 @given(st.integers(0, 10**12 - 1))

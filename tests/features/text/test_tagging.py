@@ -27,3 +27,8 @@ def test_unknown_words_are_guessed_as_textblob_does():
 def test_only_the_perceptron_reads_context(nltk_data):
     texts = ["We want to ship a box."]
     assert [tags_of(texts, tagger)[0][3] for tagger in ("lexicon", "perceptron", "none")] == ["NN", "VB", ""]
+
+
+def test_a_first_word_is_a_name_only_if_it_usually_is_or_a_capital_follows():
+    texts = ["Young people sing.", "Young Lee sings.", "Norway sings."]
+    assert [tags[0] for tags in tags_of(texts, "lexicon")] == ["JJ", "NNP", "NNP"]
