@@ -208,7 +208,8 @@ class ConditionClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """The chance of each of `classes_`, by the rule's calibration."""
         table = self._checked(X)
-        chances = probabilities(self.rule_, table) or {}
+        if (chances := probabilities(self.rule_, table)) is None:
+            raise InputError("The fitted rule has no probabilities. Fit the classifier again.")
         columns = np.column_stack([chances.get(label, np.zeros(len(table))) for label in self._labels()])
         if len(self.classes_) == 3 and self.metric == "accuracy":
             _put_verdicts_first(columns, self._positions(table))

@@ -75,7 +75,8 @@ class Run:
         if details:
             blocks.append(self.front_text())
         if self.test_scores:
-            note = "In percent. p is that of an exact paired test of accuracy against the evolved rule."
+            of = f"Prec., recall and F1 are of {self.test_scores[0].positive_label}. "
+            note = f"In percent. {of * (len(self.test_scores) == 1)}p: paired test against evolved."
             blocks.append(f"Test scores on {replace(comparison_table(self.test_scores), notes=[note])}")
         if details:
             blocks += [scores.text(details=True) for scores in self.test_scores]
@@ -118,7 +119,8 @@ class Run:
         improved = summary.last_improved
         yield (
             f"Searched {summary.evaluations:,} formulas on {summary.training_pairs:,} {noun} in "
-            f"{summary.search_seconds:.1f} s and {summary.generations:,} generations"
+            f"{summary.search_seconds:.1f} s and {summary.generations:,} generation"
+            + "s" * (summary.generations != 1)
             + ("." if improved is None else f"; the rule last improved in generation {improved:,}.")
         )
 
@@ -127,24 +129,23 @@ class Run:
         if estimate is None:
             yield "No estimate on new data: there were too few rows, islands or generations to hold some out."
             return
-        metric = settings.metric
-        also = (
-            "" if metric == "accuracy" or estimate.precision else f"; {metric}: {percent(estimate.quality)}%"
-        )
-        yield (
-            f"Estimated accuracy on new data: {percent(estimate.accuracy)}% "
-            f"(95% interval {percent(estimate.low)} to {percent(estimate.high)}){also}."
-        )
-        if estimate.precision and settings.least_precision:
-            precision, low, high = map(percent, estimate.precision)
-            yield f"Estimated precision: {precision}% (95% interval {low} to {high}), at a recall of {percent(estimate.quality)}%."
-            if estimate.precision[0] < settings.least_precision:
-                yield f"That falls short of the precision of {percent(settings.least_precision)}% that was asked for."
+        metric, quality, wanted = settings.metric, percent(estimate.quality), settings.least_precision
+        also = "" if metric == "accuracy" or estimate.precision else f"; {metric}: {quality}%"
+        accuracy = _with_interval(estimate.accuracy, estimate.low, estimate.high)
+        yield f"Estimated accuracy on new data: {accuracy}{also}."
+        if estimate.precision and wanted:
+            yield f"Estimated precision: {_with_interval(*estimate.precision)}, at a recall of {quality}%."
+            if estimate.precision[0] < wanted:
+                yield f"That falls short of the precision of {percent(wanted)}% that was asked for."
         if metric == "accuracy" and estimate.low <= estimate.majority:
             majority = percent(estimate.majority)
             yield f"That does not clearly beat always giving the majority label ({majority}%)."
         if metric == "accuracy" and estimate.majority >= _LOPSIDED:
             yield "One label is rare, so accuracy says little: try the metric f1."
+
+
+def _with_interval(share: float, low: float, high: float) -> str:
+    return f"{percent(share)}% (95% interval {percent(low)} to {percent(high)})"
 
 
 def scored_run(

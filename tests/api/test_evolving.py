@@ -77,7 +77,7 @@ def test_rows_without_a_gold_label_are_counted(tmp_path, caplog):
         ({"train": planted_columns(1) | {"label": ["yes"] * 300}}, "two classes"),
         ({"ways": 3}, "needs three-way labels"),
         ({"start": "nois > 1"}, "Did you mean 'noise'"),
-        ({"start": "a / b > 1"}, "Cannot start from"),
+        ({"start": "a > 1 and b > 1 and noise > 1"}, "Cannot start from"),
         ({"time": "soon"}, "Cannot read the time"),
         ({"jobs": 0}, "`jobs`"),
     ],
@@ -137,6 +137,15 @@ def test_an_estimate_no_better_than_the_majority_says_so_and_suggests_f1():
     assert "does not clearly beat" not in str(gpsearch.evolve(planted_columns(1), generations=12))
 
 
+def test_a_run_says_why_its_rule_was_chosen_and_when_it_last_improved(tmp_path):
+    run = gpsearch.load_run(gpsearch.evolve(planted_columns(1), tmp_path / "run", **QUICK))
+    assert run.outcome.reason
+    assert run.outcome.reason in " ".join(run.front_text().split())
+    assert f"last improved in generation {run.outcome.summary.last_improved}." in str(run)
+    assert run.front_text() in run.text(details=True)
+    assert run.front_text() not in str(run)
+
+
 def test_a_list_of_rows_is_one_source():
     rule = gpsearch.evolve(pair_rows(), features="paper", **QUICK).rule
     assert gpsearch.score(pair_rows(), rule).rules[0].accuracy == 1
@@ -150,4 +159,4 @@ def test_numpys_numbers_serve_as_options(tmp_path):
 
 def test_a_missed_precision_is_said_in_words():
     run = gpsearch.evolve(planted_columns(1), features="noise", metric="recall@0.99", generations=20)
-    assert "fell short of that precision" in str(run)
+    assert "falls short of the precision of 99.0%" in str(run)
