@@ -172,12 +172,12 @@ class Coordinator:
             replace(
                 entry, rule=replace(rule, **{name: getattr(entry.rule, name) for name in _FORMULA_FIELDS})
             )
-            for entry in conclusion.front(rule)
+            for entry in conclusion.front(rule, with_held_out=finished)
         )
         if finished and not conclusion.is_precise_enough(rule):
             logging.getLogger("gpsearch").warning(
-                f"No rule that was found assures a precision of {self._task.settings.least_precision:g} on new "
-                "data, so this one is as precise as it can be. Ask for less, or give more pairs."
+                f"No threshold assures a precision of {self._task.settings.least_precision:g} on new data, "
+                "so the rule is as precise as it can be. Ask for less, or give more pairs."
             )
         summary = self._summary(finished)
         return Outcome(

@@ -169,8 +169,8 @@ def _warn_of_unusable_starts(task: Task, order: Order) -> None:
             unusable += not any(len(fitted_starts(alone, problem, shape).losses) for problem in problems)
     if unusable:
         logging.getLogger("gpsearch").warning(
-            f"{unusable} of the starting conditions cannot be used: a term is constant or can be undefined, goes "
-            "against a feature's direction, or with a weight takes the rule over `max_size`."
+            f"{unusable} of the starting conditions cannot be used: a term is constant or can be "
+            "undefined, goes against a feature's direction, or with a weight takes the rule over `max_size`."
         )
 
 

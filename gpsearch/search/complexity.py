@@ -1,6 +1,6 @@
-"""What each feature and constant adds to a formula's complexity: the loss, in nats, that it must save.
+"""What each part of a formula adds to its complexity: the loss, in nats, that the part must save.
 
-The best of many candidates saves some loss by chance, and the more candidates, the more it saves.
+The best of many candidates saves some loss by chance, and the more candidates there are, the more it saves.
 """
 
 import math
@@ -8,22 +8,33 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from gpsearch.search.tune import P
+EXPECTED_TERM = 0.5
+"""A feature as a term by itself, where it declares a direction or tells the classes apart alone."""
+OTHER_TERM = 2.5
+"""Any other lone feature. The choice among the features comes on top, as it does inside a gene."""
+LEAST_CHOICE = 1.5
+WEAK_TERM, WEAK_SHARE = 4.0, 0.005
+"""On top, for a term with less than that share of the variance, which moves the boundary past few pairs."""
+CONSTANT = 2.0
+OPERATOR = 2.0
+MIN_OR_MAX = 5.0
+"""More, since these can imitate an `and` or an `or`, which reads better."""
+JUNCTION = 1.5
+GROWTH_WITH_SHARPNESS = 0.08
+"""A sharp boundary can be bent round single pairs, so there every part costs more."""
+_CLEAR_ASSOCIATION = 3.3
+"""In standard errors: one idle feature in a thousand reaches it."""
 
 
 def leaf_complexities(
     columns: NDArray[np.float32], is_positive: NDArray[np.bool_], directions: NDArray[np.int64]
 ) -> NDArray[np.float64]:
-    """As `Leaves.complexities`, from `columns`, which is [feature, pair].
-
-    A feature is a cheap term where there is reason to expect it: it declares a direction, or tells the classes
-    apart by itself.
-    """
+    """As `Leaves.complexities`, from `columns`, which is [feature, pair]."""
     choice = math.log(len(columns))
-    is_expected = (directions != 0) | (np.abs(association(columns, is_positive)) > P["z"])
-    alone = np.where(is_expected, P["cheap"], P["plain"] + choice)
-    features = np.column_stack([alone, np.full(len(columns), P["leaf"] + max(choice, 1.5))])
-    return np.vstack([[0.0, P["const"]], features])
+    is_expected = (directions != 0) | (np.abs(association(columns, is_positive)) > _CLEAR_ASSOCIATION)
+    alone = np.where(is_expected, EXPECTED_TERM, OTHER_TERM + choice)
+    features = np.column_stack([alone, np.full(len(columns), max(choice, LEAST_CHOICE))])
+    return np.vstack([[0.0, CONSTANT], features])
 
 
 def association(columns: NDArray[np.float32], is_positive: NDArray[np.bool_]) -> NDArray[np.float64]:

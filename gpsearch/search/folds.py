@@ -1,7 +1,7 @@
 """Cross-validation folds, and which pairs each island may see.
 
-Island 0 searches on all pairs, and gives the exported rule. Each of the next five leaves out one fold, on which
-its own rule is then scored. Any further islands search on all pairs.
+Island 0 searches on all pairs, and gives the exported rule. Each of the next five leaves out one fold,
+on which its own rule is then scored. Any further islands search on all pairs.
 """
 
 import numpy as np

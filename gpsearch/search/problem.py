@@ -11,9 +11,11 @@ from gpsearch.search.kernels.fitting import fit_constants, set_anchor
 from gpsearch.search.kernels.loss import sigmoid
 from gpsearch.search.kernels.scoring import EXACT, FORECAST, MARGINS, RESCALE, score
 from gpsearch.search.kernels.workspace import Leaves, new_workspace
-from gpsearch.search.tune import P
 
 _ANY_SIZE = 1 << 30
+_SCORED_SHARE = 0.125
+"""Few chromosomes outside this share of a population would win a tournament."""
+_STIFFNESS = 0.03
 _QUANTILES = 9
 _ROWS_FOR_QUANTILES = 200
 
@@ -49,8 +51,16 @@ class Problem:
         self._score(chromosome.take([0]), shape, MARGINS)
         return self._space.margins[2, : self._space.pairs].copy()
 
+    def brier_score(self, chromosome: Population, shape: Shape) -> float:
+        """Summed over the pairs."""
+        positive, negative = chromosome.noise[0].tolist()
+        chances = positive + (1 - positive - negative) * sigmoid(
+            np.nan_to_num(self.margins(chromosome, shape))
+        )
+        return float(np.square(chances - self.is_positive).sum())
+
     def anchor_at(self, leader: Population, shape: Shape, sharpness: float = 1.0) -> None:
-        """Fit weights by a step from this one chromosome's margins, times `sharpness`, or from the base rate."""
+        """Fit weights by a step from this chromosome's margins times `sharpness`, or from the base rate."""
         space, variance = self._space, 0.0
         if len(leader.losses):
             variance = self._score(leader.take([0]), shape, EXACT) * sharpness**2
@@ -58,8 +68,10 @@ class Problem:
         else:
             positives = self.is_positive.sum()
             space.margins[:] = np.log((positives + 1) / (space.pairs - positives + 1))
+            # The probes count as met, since together they would outweigh the pairs.
+            space.margins[:, space.pairs : space.pairs + len(space.probe_signs)] = space.probe_signs
             space.noise[:] = LEAST_NOISE
-        set_anchor(space, int(shape), variance, P["stiff"])
+        set_anchor(space, int(shape), variance, _STIFFNESS)
 
     def evaluate(
         self,
@@ -67,12 +79,12 @@ class Problem:
         shape: Shape,
         max_size: int,
         parsimony: float,
-        share: float | None = None,
+        share: float = _SCORED_SHARE,
     ) -> None:
         """Fit every chromosome's weights. The best `share` by the forecast get a loss, and the rest lose."""
         self._score(population, shape, FORECAST, max_size)
         ranking = population.fitness(parsimony).argsort()
-        count = min(math.ceil((share or P["share"]) * len(ranking)), np.isfinite(population.losses).sum())
+        count = min(math.ceil(share * len(ranking)), np.isfinite(population.losses).sum())
         population.losses[:] = np.inf
         score(population, ranking[:count], int(shape), max_size, RESCALE, self._space, self.tally)
 
@@ -86,8 +98,3 @@ class Problem:
     def _score(self, population: Population, shape: Shape, mode: int, max_size: int = _ANY_SIZE) -> float:
         everyone = np.arange(len(population.losses))
         return score(population, everyone, int(shape), max_size, mode, self._space, self.tally)
-
-
-def positive_chance(margins: NDArray[np.floating], chromosome: Population) -> NDArray[np.float64]:
-    positive, negative = chromosome.noise[0].tolist()
-    return positive + (1 - positive - negative) * sigmoid(margins)

@@ -213,7 +213,7 @@ def _size_limits(settings: SearchSettings, ways: int) -> tuple[int, int]:
     for clause in (clause for formula in settings.starts for clause in parse_rule(formula).clauses):
         if size(clause.condition) > max_clause_size:
             raise InputError(
-                f"Cannot start from a condition of size {size(clause.condition)}, since this search's limit is "
-                f"{max_clause_size}. Raise `max_size`."
+                f"Cannot start from a condition of size {size(clause.condition)}, since this search's "
+                f"limit is {max_clause_size}. Raise `max_size`."
             )
     return max_size, max_clause_size

@@ -13,7 +13,6 @@ from gpsearch.search.kernels.grafting import Scratch
 from gpsearch.search.kernels.mutation import FREE_MUTATIONS, LINEAR_MUTATIONS, mutate_population
 from gpsearch.search.kernels.random import random_state
 from gpsearch.search.problem import Problem
-from gpsearch.search.tune import P
 
 
 class Habitat(NamedTuple):
@@ -88,7 +87,7 @@ def _vetted(
 
 def default_toolbox() -> Toolbox:
     toolbox = Toolbox()
-    toolbox.register("select", select, entrants=P["entrants"])
+    toolbox.register("select", select, entrants=16)
     toolbox.register("mate", mate)
     toolbox.register("mutate", mutate)
     toolbox.register("evaluate", evaluate)

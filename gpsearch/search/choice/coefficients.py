@@ -10,7 +10,7 @@ import numpy as np
 from gpsearch.rules.algebra import ONE, Terms, sum_of
 from gpsearch.rules.evaluate import Floats
 from gpsearch.rules.formula import Expression
-from gpsearch.rules.simplify import round_constants, simplify
+from gpsearch.rules.simplify import round_constants
 from gpsearch.rules.structure import size
 from gpsearch.search.kernels.loss import sigmoid
 
@@ -81,4 +81,4 @@ def _units(fitted: Terms, ranked: list[Expression]) -> list[float]:
 
 
 def _divided(fitted: Terms, ranked: list[Expression], unit: float) -> tuple[Expression, float]:
-    return simplify(sum_of({term: Fraction(float(fitted[term]) / unit) for term in ranked})), unit
+    return sum_of({term: Fraction(float(fitted[term]) / unit) for term in ranked}), unit

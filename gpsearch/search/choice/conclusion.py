@@ -9,13 +9,14 @@ import numpy as np
 
 from gpsearch.errors import InputError
 from gpsearch.evaluation.confusion import Counts, confusion_of
-from gpsearch.rules.calibration import fit_calibration, label_margins
+from gpsearch.rules.calibration import fit_calibration, label_margins, typical_size
 from gpsearch.rules.evaluate import Floats
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import labels_of, size
 from gpsearch.search.choice.estimate import estimate_from
+from gpsearch.search.choice.pruning import predicted_classes
 from gpsearch.search.choice.quality import merit_of, quality_of
-from gpsearch.search.choice.rule_fitter import RuleFitter, predicted_classes
+from gpsearch.search.choice.rule_fitter import RuleFitter
 from gpsearch.search.genome import CONSTANT, FIRST_FEATURE
 from gpsearch.search.islands.fronts import Candidates
 from gpsearch.search.islands.island import Island, with_migrants
@@ -79,17 +80,20 @@ class Conclusion:
         """False where the metric is `recall@P`, and no threshold assures that precision."""
         return self._merit(rule) >= 0
 
-    def front(self, chosen: Rule) -> tuple[FrontRule, ...]:
-        """The chosen rule, and each rule that beats all smaller ones on the training pairs."""
+    def front(self, chosen: Rule, with_held_out: bool) -> tuple[FrontRule, ...]:
+        """The chosen rule, and each rule that beats all smaller ones on the training pairs.
+
+        `with_held_out`, which is slower, also scores and calibrates each by the folds' rules of its own size.
+        """
         fitter = self._main.fitter
         rules = self._undominated([chosen, *filter(None, map(fitter.rule, self._main.candidates.by_size()))])
         rules = self._undominated([rule if rule is chosen else fitter.pruned(rule) for rule in rules])
         entries = []
         for nodes, rule in sorted(({size(rule): rule for rule in rules} | {size(chosen): chosen}).items()):
-            on_folds = (
-                self._chosen_on_folds if rule is chosen else [it.best_within(nodes) for it in self._folds]
-            )
-            estimate = self._on_folds(on_folds)
+            on_folds = self._chosen_on_folds
+            if with_held_out and rule is not chosen:
+                on_folds = [fold.best_within(nodes) for fold in self._folds]
+            estimate = self._on_folds(on_folds) if with_held_out else None
             training = float(quality_of(self._confusion(rule), self._task.settings))
             calibrated = rule if rule is chosen else self._calibrated(rule, on_folds)
             entries.append(FrontRule(calibrated, nodes, training, estimate.quality if estimate else None))
@@ -110,14 +114,14 @@ class Conclusion:
 
     def _confusion(self, rule: Rule) -> Counts:
         task = self._task
-        return confusion_of(task.classes, predicted_classes(task, rule, self._table), len(task.labels))
+        return confusion_of(task.classes, predicted_classes(rule, self._table, task.labels), len(task.labels))
 
     def _on_folds(self, rules: Sequence[Rule]) -> Estimate | None:
         """From a rule for each fold."""
         if not self._folds:
             return None
         predicted = [
-            predicted_classes(self._task, rule, it.held_out)
+            predicted_classes(rule, it.held_out, self._task.labels)
             for rule, it in zip(rules, self._folds, strict=True)
         ]
         rows = np.concatenate([it.held_out_rows for it in self._folds])
@@ -133,7 +137,9 @@ class Conclusion:
         for own, fold in zip(on_folds, self._folds, strict=True):
             if labels_of(own) == labels_of(rule):
                 theirs, ours = (label_margins(it, fold.held_out) for it in (own, rule))
-                margins.append({label: _scaled_like(theirs[label], ours[label]) for label in ours})
+                margins.append(
+                    {it: theirs[it] * (typical_size(ours[it]) / typical_size(theirs[it])) for it in ours}
+                )
                 gold.append(fold.held_out.labels)
         if not margins:
             margins, gold = [label_margins(rule, self._table)], [self._table.labels]
@@ -158,11 +164,6 @@ def reason_for(rule: Rule, front: Sequence[FrontRule]) -> str:
     if front[-1].size > size(rule):
         reasons.append("what the longer rules gain on the training pairs is within chance")
     return f"Size {size(rule)} is chosen because {', and '.join(reasons) or 'no longer rule fits better'}."
-
-
-def _scaled_like(margins: Floats, model: Floats) -> Floats:
-    own, wanted = (np.median(np.abs(np.nan_to_num(it))) for it in (margins, model))
-    return margins * (wanted / own) if own > 0 and wanted > 0 else margins
 
 
 def _features_in_use(task: Task, state: Archipelago) -> list[str]:

@@ -1,28 +1,38 @@
 """Removing from a rule every part that changes no verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gpsearch.rules.evaluate import Flags, evaluate, holds, predict
+from gpsearch.rules.evaluate import Flags, evaluate, holds, label_positions
 from gpsearch.rules.formula import Apply, Comparison, Condition, Constant, Expression, Junction
 from gpsearch.rules.rule import Clause, Rule
 from gpsearch.rules.simplify import simplify
-from gpsearch.rules.structure import features_of
+from gpsearch.rules.structure import features_of, labels_of
 from gpsearch.rules.threshold import short_decimal
 from gpsearch.table import Table
 
 
+def predicted_classes(rule: Rule, table: Table, labels: Sequence[str]) -> NDArray[np.intp]:
+    """Each row's prediction, as a position in `labels`."""
+    return np.array([labels.index(label) for label in labels_of(rule)])[label_positions(rule, table)]
+
+
 def without_idle_parts(rule: Rule, table: Table) -> Rule:
     """No clause, comparison, term or operator of the result can go without changing a verdict on `table`."""
-    verdicts = predict(rule, table)
+    labels = labels_of(rule)
+    verdicts = predicted_classes(rule, table, labels)
 
     def is_alike(other: Rule) -> bool:
-        return np.array_equal(predict(other, table), verdicts)
+        return np.array_equal(predicted_classes(other, table, labels), verdicts)
 
-    while shorter := next(filter(is_alike, _shorter_rules(rule, table)), None):
+    shorter: Rule | None = rule
+    while shorter:
+        # Simplifying changes the rounding of floats, and with it an exact tie.
         rule = simplified if is_alike(simplified := simplify(shorter)) else shorter
+        shorter = next(filter(is_alike, _shorter_rules(rule, table)), None)
     return rule
 
 

@@ -4,15 +4,13 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gpsearch.labels import NO_LABEL
-from gpsearch.rules.evaluate import Floats, evaluate, label_positions
+from gpsearch.rules.evaluate import Floats, evaluate
 from gpsearch.rules.formula import Expression
 from gpsearch.rules.rule import Clause, Rule
-from gpsearch.rules.structure import labels_of
 from gpsearch.search.choice.coefficients import rounded_score
-from gpsearch.search.choice.pruning import without_idle_parts
+from gpsearch.search.choice.pruning import predicted_classes, without_idle_parts
 from gpsearch.search.choice.thresholds import FittedCondition, best_conditions
 from gpsearch.search.folds import Rows
 from gpsearch.search.islands.fronts import Formula
@@ -54,7 +52,7 @@ class RuleFitter:
         conditions = best_conditions(fitted, self._order, self.classes, self._task)
         *labels, otherwise = (self._task.labels[label] for label in self._order)
         rule = Rule(tuple(map(Clause, labels, conditions)), otherwise)
-        is_accepted = predicted_classes(self._task, rule, self._table)[len(self.classes) :] == 0
+        is_accepted = predicted_classes(rule, self._table, self._task.labels)[len(self.classes) :] == 0
         return rule if np.array_equal(is_accepted, np.greater(self._task.priors.probe_signs, 0)) else None
 
     def pruned(self, rule: Rule) -> Rule:
@@ -73,9 +71,7 @@ class RuleFitter:
             self.problems[clause].fit(formula.chromosome, formula.shape, _FITTING_STEPS)
             sums = decode(formula.chromosome, 0, formula.shape, self._task.vocabulary)
             scores = list(filter(None, (rounded_score(terms, self._values_of) for terms in sums)))
-            self._conditions[key] = FittedCondition(formula, scores) if len(scores) == len(sums) else None
+            self._conditions[key] = (
+                FittedCondition(formula.shape, scores) if len(scores) == len(sums) else None
+            )
         return self._conditions[key]
-
-
-def predicted_classes(task: Task, rule: Rule, table: Table) -> NDArray[np.intp]:
-    return np.array([task.labels.index(label) for label in labels_of(rule)])[label_positions(rule, table)]

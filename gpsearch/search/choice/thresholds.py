@@ -1,8 +1,9 @@
 """Setting a rule's thresholds together, for the user's metric."""
 
-from collections.abc import Sequence
-from functools import partial, reduce
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import takewhile
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,15 +11,12 @@ from numpy.typing import NDArray
 from gpsearch.evaluation.confusion import Counts, Figures
 from gpsearch.rules.evaluate import Flags, Floats
 from gpsearch.rules.formula import Comparison, Condition, Constant, Junction
-from gpsearch.rules.simplify import significant, simplify
+from gpsearch.rules.simplify import significant
 from gpsearch.rules.threshold import best_cut, short_decimal
 from gpsearch.search.choice.coefficients import MOST_DIGITS, Score
 from gpsearch.search.choice.quality import merit_of
 from gpsearch.search.genome import Shape
-from gpsearch.search.islands.fronts import Formula
-from gpsearch.search.problem import positive_chance
 from gpsearch.search.task import Order, Task
-from gpsearch.search.tune import P
 
 _LEAST_PREDICTED_SHARE = 0.05
 """Where it can, a rule gives each label at least this often, relative to the pairs that have it."""
@@ -33,16 +31,16 @@ _ROUNDING_SHARE = 0.003
 class FittedCondition(NamedTuple):
     """A clause's condition, before its thresholds are set."""
 
-    formula: Formula
+    shape: Shape
     scores: list[Score]
     """One for each comparison, over the pairs and then the probes."""
 
     def logits(self) -> Floats:
-        link = np.maximum if self.formula.shape == Shape.OR else np.minimum
+        link = np.maximum if self.shape == Shape.OR else np.minimum
         return reduce(link, (score.logits() for score in self.scores))
 
     def holds(self, thresholds: Sequence[float]) -> Flags:
-        link = np.logical_or if self.formula.shape == Shape.OR else np.logical_and
+        link = np.logical_or if self.shape == Shape.OR else np.logical_and
         return reduce(link, (score.values > own for score, own in zip(self.scores, thresholds, strict=True)))
 
     def condition(self, thresholds: Sequence[float]) -> Condition:
@@ -50,49 +48,37 @@ class FittedCondition(NamedTuple):
             Comparison(score.expression, ">", Constant(own))
             for score, own in zip(self.scores, thresholds, strict=True)
         )
-        return simplify(
-            parts[0]
-            if len(parts) == 1
-            else Junction("or" if self.formula.shape == Shape.OR else "and", parts)
-        )
+        connective: Literal["and", "or"] = "or" if self.shape == Shape.OR else "and"
+        return parts[0] if len(parts) == 1 else Junction(connective, parts)
 
 
 def best_conditions(
     fitted: Sequence[FittedCondition], order: Order, classes: NDArray[np.int8], task: Task
 ) -> list[Condition]:
-    """Each clause's thresholds move together to their best place, one clause at a time, and are then rounded."""
-    objective = _Objective(fitted, order, classes, task)
-    logits = [own.logits() for own in fitted]
-    shifts, holding = [0.0] * len(fitted), [own > 0 for own in logits]
-    for clause in (0,) if len(fitted) == 1 else (1, 0, 1, 0):
-        accepted, refused = (
-            objective.outcomes(_replaced(holding, clause, np.full(len(logits[0]), it)))
-            for it in (True, False)
-        )
-        merit = partial(objective.merit, refused.sum(axis=0))
-        shifts[clause] = best_cut(logits[clause], accepted - refused, merit).threshold
-        holding[clause] = logits[clause] > shifts[clause]
-
-    conditions = []
-    for clause, own in enumerate(fitted):
-        thresholds = [
-            _amid_gap(it.values, it.threshold + shifts[clause] / it.logits_per_unit) for it in own.scores
-        ]
-        best = objective.merit_of(holding)
-        least = best - _ROUNDING_SHARE * (objective.perfect - best if best > objective.perfect - 1 else 0)
+    """A clause's thresholds move together to their best place, and are rounded; the last clause first."""
+    objective = _Objective(order, classes, task)
+    holding, conditions = [own.logits() > 0 for own in fitted], []
+    for clause, own in reversed(list(enumerate(fitted))):
+        shift = objective.best_shift(holding, clause, own.logits())
+        thresholds = [_amid_gap(it.values, it.threshold + shift / it.logits_per_unit) for it in own.scores]
+        holding[clause] = own.holds(thresholds)
+        least = objective.least_after_rounding(holding)
         for place, score in enumerate(own.scores):
-            for rounded in (significant(thresholds[place], digits) for digits in range(1, MOST_DIGITS + 1)):
-                if abs(rounded - thresholds[place]) * score.logits_per_unit <= _ROUNDING_LOGITS:
-                    trial = [*thresholds[:place], rounded + 0.0, *thresholds[place + 1 :]]
-                    if (
-                        rounded == thresholds[place]
-                        or objective.merit_of(_replaced(holding, clause, own.holds(trial))) >= least
-                    ):
-                        thresholds = trial
-                        break
+            for rounded in _roundings(thresholds[place], _ROUNDING_LOGITS / score.logits_per_unit):
+                trial = [*thresholds[:place], rounded, *thresholds[place + 1 :]]
+                if objective.merit_of(_replaced(holding, clause, own.holds(trial))) >= least:
+                    thresholds = trial
+                    break
         holding[clause] = own.holds(thresholds)
         conditions.append(own.condition(thresholds))
-    return conditions
+    return conditions[::-1]
+
+
+def _roundings(value: float, reach: float) -> Iterator[float]:
+    """Shorter decimals within that reach, the shortest first."""
+    roundings = (significant(value, digits) for digits in range(1, MOST_DIGITS))
+    shorter = (0.0, *takewhile(lambda rounded: rounded != value, roundings))
+    return (rounded for rounded in shorter if abs(rounded - value) <= reach)
 
 
 def _replaced(holding: list[Flags], clause: int, holds: Flags) -> list[Flags]:
@@ -106,44 +92,46 @@ def _amid_gap(values: Floats, threshold: float) -> float:
 
 
 class _Objective:
-    def __init__(
-        self, fitted: Sequence[FittedCondition], order: Order, classes: NDArray[np.int8], task: Task
-    ) -> None:
+    """The merit of a rule, from the rows in which each of its clauses holds."""
+
+    def __init__(self, order: Order, classes: NDArray[np.int8], task: Task) -> None:
         self._order, self._settings, self._ways = order, task.settings, len(order)
         self._probe_signs = np.append(np.zeros(len(classes)), task.priors.probe_signs)
-        self.perfect = 1 + _LABEL_BONUS * len(order)
-        self._memberships = np.zeros((len(self._probe_signs), len(order)))
-        labelled = self._memberships[: len(classes)]
-        labelled[np.arange(len(classes)), classes] = 1
-        if task.settings.least_precision is None:  # a promised precision must hold on the labels themselves
-            labelled += P["model"] * (_probabilities(fitted, order)[: len(classes)] - labelled)
+        self._gold = np.zeros((len(self._probe_signs), len(order)))
+        self._gold[np.arange(len(classes)), classes] = 1
 
-    def outcomes(self, holding: Sequence[Flags]) -> Floats:
-        """For each row, what it adds to the confusion matrix, flattened, and last whether it is a wrong probe."""
-        predicted = np.select(holding, self._order[:-1], self._order[-1])
-        cells = self._memberships[:, :, None] * np.eye(self._ways)[predicted][:, None, :]
-        is_wrong = self._probe_signs == np.where(predicted == 0, -1, 1)
-        return np.column_stack([cells.reshape(len(cells), -1), is_wrong])
-
-    def merit(self, base: Floats, change: Counts) -> Figures:
-        totals = base + change
-        counts = totals[..., :-1].reshape(*totals.shape[:-1], self._ways, self._ways)
-        is_given = counts.sum(-2) >= np.maximum(_LEAST_PREDICTED_SHARE * counts.sum(-1), 1 - 1e-6)
-        return (
-            merit_of(counts, self._settings)
-            + _LABEL_BONUS * is_given.sum(-1)
-            - _PROBE_PENALTY * totals[..., -1]
+    def best_shift(self, holding: list[Flags], clause: int, logits: Floats) -> float:
+        """The cut of one clause's logits, while the other clauses stay as they are."""
+        (accepted, wrong_if_accepted), (refused, wrong_if_refused) = (
+            self._predictions(_replaced(holding, clause, np.full(len(logits), it))) for it in (True, False)
         )
+        cells = (self._gold[:, :, None] * (accepted - refused)[:, None, :]).reshape(len(logits), -1)
+        counts, wrong_probes = self._gold.T @ refused, wrong_if_refused.sum()
 
-    def merit_of(self, holding: Sequence[Flags]) -> float:
-        return float(self.merit(self.outcomes(holding).sum(axis=0), np.zeros(1)))
+        def merit(changes: Counts) -> Figures:
+            confusions = counts + changes[:, :-1].reshape(-1, self._ways, self._ways)
+            return self._merit(confusions, wrong_probes + changes[:, -1])
 
+        return best_cut(
+            logits, np.column_stack([cells, wrong_if_accepted - wrong_if_refused]), merit
+        ).threshold
 
-def _probabilities(fitted: Sequence[FittedCondition], order: Order) -> Floats:
-    """[row, class]"""
-    probabilities = np.ones((len(fitted[0].scores[0].values), len(order)))
-    for clause, own in enumerate(fitted):
-        holds = positive_chance(own.logits(), own.formula.chromosome)
-        probabilities[:, order[clause]] *= holds
-        probabilities[:, list(order[clause + 1 :])] *= 1 - holds[:, None]
-    return probabilities
+    def merit_of(self, holding: list[Flags]) -> float:
+        predicted, is_wrong = self._predictions(holding)
+        return float(self._merit(self._gold.T @ predicted, is_wrong.sum()))
+
+    def least_after_rounding(self, holding: list[Flags]) -> float:
+        merit = self.merit_of(holding)
+        return merit - _ROUNDING_SHARE * min(1 + _LABEL_BONUS * self._ways - merit, 1)
+
+    def _predictions(self, holding: list[Flags]) -> tuple[Floats, Floats]:
+        """[row, class], with 1 for the predicted class; and 1 for each row that is a misjudged probe."""
+        predicted = np.select(holding, self._order[:-1], self._order[-1])
+        is_wrong = self._probe_signs == np.where(predicted == 0, -1, 1)
+        return np.eye(self._ways)[predicted], is_wrong.astype(np.float64)
+
+    def _merit(self, counts: Counts, wrong_probes: Counts) -> Figures:
+        is_given = counts.sum(-2) >= np.maximum(_LEAST_PREDICTED_SHARE * counts.sum(-1), 1)
+        return (
+            merit_of(counts, self._settings) + _LABEL_BONUS * is_given.sum(-1) - _PROBE_PENALTY * wrong_probes
+        )

@@ -13,7 +13,7 @@ Fronts = dict[tuple[int, Shape], Population]
 """By clause and shape. Each is sorted by size."""
 
 _PARSIMONIES = (0.0, 1.0)
-"""A front holds the closest fits, for users to look through, and the fittest, from which the rule is chosen."""
+"""A front holds the closest fits, for users to look through, and the fittest, which give the rule."""
 
 
 class Formula(NamedTuple):
@@ -29,7 +29,7 @@ def plain_sums(population: Population) -> Population:
 
 
 def merged(front: Population, newcomers: Population) -> Population:
-    """Those that beat every chromosome of their size or less, in loss or in fitness; of equals, the earliest."""
+    """Those that beat all others of their size or less, in loss or in fitness; of equals, the earliest."""
     population = join([front, newcomers])
     is_kept = np.zeros(len(population.losses), bool)
     for fitness in map(population.fitness, _PARSIMONIES):

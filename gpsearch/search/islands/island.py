@@ -8,14 +8,13 @@ from deap.base import Toolbox
 from gpsearch.search.genome import Population, Shape, join
 from gpsearch.search.islands import epoch
 from gpsearch.search.islands.fronts import Candidates, Fronts, is_near_front, merged, plain_sums
-from gpsearch.search.problem import Problem, positive_chance
+from gpsearch.search.problem import Problem
 from gpsearch.search.task import Order, Stream, Task
-from gpsearch.search.tune import P
 
 _REAL_GAIN = 0.5
 """In nats. Smaller gains come from refitting the same formula."""
-_ADOPTION_STEPS = 30
-_MIGRANT_SHORTFALL = 0.03
+_START_FITTING_STEPS = 30
+_STALL_GENERATIONS = len(epoch.SHAPES) * epoch.GENERATIONS
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ def advance(
         length = min(epoch.GENERATIONS, generations - done)
         # Island 0 refines what the others send it. They explore, so each starts afresh when it stalls.
         may_restart = island.number > 0 or task.islands == 1
-        if may_restart and island.generations - island.record.generation >= P["patience"] * epoch.GENERATIONS:
+        if may_restart and island.generations - island.record.generation >= _STALL_GENERATIONS:
             island = replace(island, fronts=empty_fronts(task), epochs=0, record=Record())
         shape = epoch.SHAPES[island.epochs % len(epoch.SHAPES)]
         found = {
@@ -106,8 +105,7 @@ def _held_out_score(task: Task, island: Island) -> tuple[float, int]:
         return 0.0, 0
     score = 0.0
     for problem, (shape, chromosome) in zip(task.problems(rows, island.order), formulas, strict=True):
-        chances = positive_chance(np.nan_to_num(problem.margins(chromosome, shape)), chromosome)
-        score += float(np.square(chances - problem.is_positive).sum())
+        score += problem.brier_score(chromosome, shape)
     return score, len(rows)
 
 
@@ -124,9 +122,9 @@ def with_migrants(task: Task, island: Island, migrants: Fronts, problems: list[P
     for (clause, shape), arrivals in migrants.items():
         arrivals = join([arrivals])
         problems[clause].fit(arrivals, shape, steps=0)
-        is_promising = is_near_front(arrivals, island.archive[clause, shape], _MIGRANT_SHORTFALL)
+        is_promising = is_near_front(arrivals, island.archive[clause, shape], epoch.PROMISING_WITHIN)
         fitted[clause, shape] = arrivals = arrivals.take(np.flatnonzero(is_promising))
-        problems[clause].fit(arrivals, shape, P["steps"])
+        problems[clause].fit(arrivals, shape, epoch.FITTING_STEPS)
     return _with_formulas(task, island, fitted) if fitted else island
 
 
@@ -136,7 +134,7 @@ def fitted_starts(task: Task, problem: Problem, shape: Shape) -> Population:
     problem.anchor_at(task.silent(0), shape)
     problem.evaluate(afresh, shape, task.max_clause_size, parsimony=0.0, share=1.0)
     starts = join([own, afresh])
-    problem.fit(starts, shape, _ADOPTION_STEPS)
+    problem.fit(starts, shape, _START_FITTING_STEPS)
     return starts.take(np.flatnonzero(np.isfinite(starts.losses) & (starts.sizes <= task.max_clause_size)))
 
 

@@ -14,7 +14,7 @@ from gpsearch.search.islands.island import Island, Work, advance, new_island
 from gpsearch.search.islands.ordering import choose_order
 from gpsearch.search.task import Task
 
-_ROW_PASSES_PER_ROUND = 3e8
+_ROW_PASSES_PER_ROUND = 6e8
 """For each island: about a fifth of a second, which dwarfs the cost of sending it to a worker."""
 _OVERHEAD_IN_ROWS = 1000
 _MOST_DONORS = 16

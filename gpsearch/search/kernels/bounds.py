@@ -42,7 +42,7 @@ def _scaled(trend: int, low: float, high: float) -> int:
 def trend_of_gene(
     symbols: NDArray[np.int16], constants: Row, layout: NDArray[np.int64], length: int, space: Workspace
 ) -> int:
-    """`INVALID` too where it may be undefined in the features' ranges, or has an operator that does nothing."""
+    """`INVALID` too where it may be undefined in the features' ranges, or has an idle operator."""
     ranges, leaves = space.node_ranges, space.leaves
     for position in range(length - 1, -1, -1):
         symbol = symbols[position]

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpsearch.search import genome
+from gpsearch.search.complexity import MIN_OR_MAX, OPERATOR
 from gpsearch.search.genome import (
     ABS,
     ADD,
@@ -63,7 +64,7 @@ def _describe_gene(
             layout[WEIGHT_SIZE, position] = 0
         else:
             size += 1
-            complexity += space.tuning[4]
+            complexity += MIN_OR_MAX if symbol in (MIN, MAX) else OPERATOR
             layout[WEIGHT_SIZE, position] = _weight_size(symbols, position, layout)
     return size + layout[WEIGHT_SIZE, 0], complexity, key
 

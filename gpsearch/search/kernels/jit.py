@@ -10,10 +10,13 @@ import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-YES, NO, ZERO, ONE, TWO = cast(list[Any], [np.True_, np.False_, *np.arange(3)])
+YES, ZERO = cast(list[Any], [np.True_, np.int64(0)])
 """For arguments: Numba would compile the callee afresh for each Python literal."""
 
-_SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), Path(__file__).parents[1] / "genome.py"]
+_SOURCES = [
+    *sorted(Path(__file__).parent.glob("*.py")),
+    *(Path(__file__).parents[1] / name for name in ("genome.py", "complexity.py")),
+]
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:8]
 
 

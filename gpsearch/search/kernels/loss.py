@@ -1,6 +1,6 @@
-"""The loss: the negative log-likelihood of the labels, some of which may be wrong, and a prior on the weights.
+"""The loss: the negative log-likelihood of labels that may be wrong, and a prior on the weights.
 
-A pair's label is positive with the chance `noise[0] + (1 - noise[0] - noise[1]) * sigmoid(margin)`. With the two
+A label is positive with the chance `noise[0] + (1 - noise[0] - noise[1]) * sigmoid(margin)`. With the two
 noise rates fitted, a wrong label far from the boundary costs the same under any formula, so none bends to it.
 """
 
@@ -17,9 +17,15 @@ from gpsearch.search.kernels.workspace import Row, Workspace
 CERTAIN = 7.0
 """The margin, in logits, at which the sigmoid reaches 1."""
 MOST_NOISE = 0.3
-PROBE_MARGIN = 0.5
+PROBE_MARGIN = 0.2
 """A probe costs nothing once it is this far on its own side."""
 _PROBE_WEIGHT_PER_PAIR = 0.02
+_PRIOR_STRENGTH, _PRIOR_STRENGTH_PER_PAIR = 20.0, 0.06
+"""The prior on the weights counts as about this many pairs, and as fewer on a small table."""
+_SMALL_VARIANCE = 0.1
+_SHARP_VARIANCE_TIMES_PAIRS = 1e4
+_SHARP_RELIEF = 0.95
+_LARGEST_NOISE_FALL = 0.75
 _LARGEST_SCALE_STEP = 0.5
 _LARGEST_OFFSET_STEP = 1.5
 _FORESEEABLE_SHARE = 0.02
@@ -55,7 +61,7 @@ def probe_weight(space: Workspace) -> float:
 
 @vectorised
 def loss_sums(space: Workspace) -> tuple[float, float, float, float, float, float]:
-    """The loss of the margins in hand, then its two slopes and three curvatures along their scale and offset."""
+    """The loss of the margins in hand, then its slopes and curvatures along their scale and offset."""
     margins, signs, positive, negative = space.margins[2], space.signs, space.noise[0], space.noise[1]
     loss = by_scale = by_offset = scale_scale = scale_offset = offset_offset = f32(0)
     for i in range(len(margins)):
@@ -80,9 +86,8 @@ def loss_sums(space: Workspace) -> tuple[float, float, float, float, float, floa
         offset_offset += curvature
         scale_offset += curvature * margin
         scale_scale += curvature * margin * margin
-    charge = space.tuning[2] * space.pairs * (positive + negative - 2 * LEAST_NOISE)
     return (
-        np.float64(loss) + charge,
+        np.float64(loss),
         np.float64(by_scale),
         np.float64(by_offset),
         np.float64(scale_scale),
@@ -105,42 +110,47 @@ def improved_noise(space: Workspace, out: Row) -> None:
             slope = abs(signs[i]) * ((f32(1) if signs[i] == own_sign else f32(0)) - explained) / chance
             gradient += slope
             curvature += slope * slope
-        rate, gain = space.noise[side], gradient - space.tuning[2] * space.pairs
+        rate = space.noise[side]
         # Newton's step can at most double a rate. The EM step can leave a tiny one at once.
-        step = max(gain / (curvature + 1e-6), rate * gain / space.pairs if gain > 0 else -0.75 * rate)
+        step = max(
+            gradient / (curvature + 1e-6),
+            rate * gradient / space.pairs if gradient > 0 else -_LARGEST_NOISE_FALL * rate,
+        )
         out[side] = min(max(rate + step, LEAST_NOISE), MOST_NOISE)
 
 
 @inner
 def _prior_strength(space: Workspace) -> float:
-    return min(space.tuning[0], space.tuning[7] * space.pairs)
+    return min(_PRIOR_STRENGTH, _PRIOR_STRENGTH_PER_PAIR * space.pairs)
 
 
 @inner
-def weight_penalty(variance: float, space: Workspace) -> float:
-    """`variance` is summed over the weighted terms.
-
-    This is a ridge whose strength follows the data: it spreads weight over like features where the labels are
-    noisy, and lets the margin grow sharp where they are clean.
-    """
-    strength = _prior_strength(space)
-    return 0.5 * (
-        strength * math.log(1 + variance / space.tuning[1])
-        - space.tuning[9] * strength * sharpness(variance, space)
-    )
+def _sharp_variance(space: Workspace) -> float:
+    return max(_SHARP_VARIANCE_TIMES_PAIRS / space.pairs, _SMALL_VARIANCE)
 
 
 @inner
 def sharpness(variance: float, space: Workspace) -> float:
-    return math.log(1 + variance * space.pairs / space.tuning[8])
+    """Near 0 while many pairs lie near the boundary. `variance` is summed over the weighted terms."""
+    return math.log(1 + variance / _sharp_variance(space))
+
+
+@inner
+def weight_penalty(variance: float, space: Workspace) -> float:
+    """A ridge whose strength follows the data.
+
+    Where the labels are noisy it spreads the weight over like features. It lets go once the boundary is
+    sharp, or a formula could gain by squashing its margins, which changes no verdict.
+    """
+    growth = math.log(1 + variance / _SMALL_VARIANCE) - _SHARP_RELIEF * sharpness(variance, space)
+    return 0.5 * _prior_strength(space) * growth
 
 
 @inner
 def ridge_at(variance: float, space: Workspace) -> float:
     """Twice the slope of `weight_penalty`."""
-    return _prior_strength(space) * (
-        1 / (space.tuning[1] + variance) - space.tuning[9] / (space.tuning[8] / space.pairs + variance)
-    )
+    slope = 1 / (_SMALL_VARIANCE + variance) - _SHARP_RELIEF / (_sharp_variance(space) + variance)
+    return _prior_strength(space) * slope
 
 
 @inner

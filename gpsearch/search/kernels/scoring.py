@@ -1,10 +1,11 @@
-"""Scoring a population in two passes: a forecast for every chromosome, then the loss of the promising ones."""
+"""Scoring a population in two passes: a forecast for every chromosome, then the loss of the best."""
 
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.search.complexity import GROWTH_WITH_SHARPNESS, JUNCTION, WEAK_SHARE, WEAK_TERM
 from gpsearch.search.genome import Population
 from gpsearch.search.kernels.bounds import FALLS, RISES
 from gpsearch.search.kernels.expression import comparison_count, compute_terms, list_terms
@@ -115,13 +116,13 @@ def store_weights(
 @inner
 def _variance_and_complexity(space: Workspace, shape: int) -> tuple[float, float]:
     """The summed variance of the weighted terms, and the formula's complexity."""
-    terms, variance, complexity = space.terms, 0.0, space.tuning[5] * (comparison_count(shape) - 1)
+    terms, variance, complexity = space.terms, 0.0, JUNCTION * (comparison_count(shape) - 1)
     for comparison in range(comparison_count(shape)):
         solution, moments, own = terms.solution[comparison], terms.moments[comparison], 0.0
         for term in range(terms.counts[comparison]):
             own += solution[term] * solution[term] * moments[term, VARIANCE]
         for term in range(terms.counts[comparison]):
-            is_weak = solution[term] * solution[term] * moments[term, VARIANCE] < space.tuning[3] * own
-            complexity += terms.complexities[comparison, term] + space.tuning[6] * is_weak
+            is_weak = solution[term] * solution[term] * moments[term, VARIANCE] < WEAK_SHARE * own
+            complexity += terms.complexities[comparison, term] + WEAK_TERM * is_weak
         variance += own
-    return variance, complexity * (1 + space.tuning[10] * sharpness(variance, space))
+    return variance, complexity * (1 + GROWTH_WITH_SHARPNESS * sharpness(variance, space))

@@ -107,15 +107,12 @@ class Workspace(NamedTuple):
     formula_keys: NDArray[np.uint64]
     moment_memo: Memo
     product_memo: Memo
-    tuning: NDArray[np.float64]
 
 
 def new_workspace(
     columns: NDArray[np.float32], signs: Row, probes: int, leaves: Leaves, like: Population
 ) -> Workspace:
     """`columns` is [feature, pair], and ends in the probes. Chromosomes have the dimensions of `like`."""
-    from gpsearch.search import tune
-
     features, filled = columns.shape
     pairs = filled - probes
     _, genes, length = like.symbols.shape
@@ -166,7 +163,6 @@ def new_workspace(
         formula_keys=np.zeros(2 * _MEMO_SLOTS, np.uint64),
         moment_memo=_memo(MOMENTS, _MEMO_SLOTS // 4),
         product_memo=_memo(1, _MEMO_SLOTS),
-        tuning=tune.kernel(),
     )
 
 
