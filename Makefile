@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint tables bench results
+.PHONY: demo test lint tables bench results rules
 
 demo: .venv/installed
 	$(BIN)/gpsearch demo
@@ -19,14 +19,16 @@ tables: .venv/installed
 	$(BIN)/gpsearch features rte3-dev -o features/rte3_dev.csv
 	$(BIN)/gpsearch features rte3-test -o features/rte3_test.csv
 
-# These two read the outside corpora from GPSEARCH_SHARED, and want a quiet machine.
-GPSEARCH_SHARED ?= ../shared
-
+# These three read the outside corpora from GPSEARCH_SHARED (by default ../shared), and want a quiet machine.
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks
 
 results: .venv/installed-bench
-	NLTK_DATA=$(GPSEARCH_SHARED)/nltk_data $(BIN)/python -m benchmarks.accuracy --fresh
+	$(BIN)/python -m benchmarks.accuracy --fresh $(ARGS)
+
+# Evolves the ready-made rules in gpsearch/api/shipped/ again.
+rules: .venv/installed-bench
+	$(BIN)/python -m benchmarks.general
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -40,7 +40,7 @@ PUBLISHED = {
     "bell": "a * exp(-2 * (b - 1.4)^2) - 0.3 * c",
     "two decays": "a * exp(-b) - c * exp(-2 * d)",
 }
-"""No default was chosen on these. In both sets, a row is positive where the expression is above its median."""
+"""No default was chosen on these. A row is positive where its expression is above the median."""
 
 
 def split(expression: str, seed: int = 0) -> tuple[Table, Table]:

@@ -7,49 +7,48 @@ from time import monotonic
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, StratifiedGroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from benchmarks.accuracy.corpora import fold_rows
 from gpsearch import Table
 from gpsearch.labels import CONTRADICTION, ENTAILMENT, NOT_ENTAILMENT, UNKNOWN, Strings, ways_of
 from gpsearch.rules.threshold import best_threshold
+from gpsearch.table import TEXT_HASH
 
 INNER_FOLDS = 3
 MOST_NODES = 25
+_OUR_OPERATORS = "add,sub,mul,div,fmin,fmax,abs,square,sqrt,log,exp"
+_FURTHER_OPERATORS = (
+    "aq,pow,powabs,acos,asin,atan,cbrt,ceil,cos,cosh,floor,logabs,log1p,sin,sinh,sqrtabs,tan,tanh"
+)
 
 Formula = Callable[[np.ndarray], np.ndarray]
 
 
-def tuned(model: Any, grid: dict[str, list], train: Table, scoring: str = "accuracy") -> Any:
-    """The model with the best settings under inner cross-validation, refitted on all of `train`."""
-    search = GridSearchCV(model, grid, cv=fold_rows(train, INNER_FOLDS), scoring=scoring, error_score="raise")
-    return search.fit(train.values, train.labels.astype(str)).best_estimator_
-
-
-def fit_logistic(train: Table) -> Any:
+def logistic_model(folds: Any = INNER_FOLDS) -> GridSearchCV:
     model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=2000))
-    return tuned(model, {"logisticregression__C": list(np.logspace(-3, 2, 11))}, train, "neg_log_loss")
+    grid = {"logisticregression__C": np.logspace(-3, 2, 11)}
+    return GridSearchCV(model, grid, cv=folds, scoring="neg_log_loss", error_score="raise")
 
 
-def logistic(train: Table, test: Table, _seconds: float) -> Strings:
-    return fit_logistic(train).predict(test.values)
+def _folds(train: Table) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Stratified, and with the pairs of one text together."""
+    splitter = StratifiedGroupKFold(INNER_FOLDS, shuffle=True, random_state=0)
+    return list(splitter.split(train.values, train.labels.astype(str), train.meta[TEXT_HASH].astype(str)))
 
 
-def boosting(train: Table, test: Table, _seconds: float) -> Strings:
-    model = HistGradientBoostingClassifier(
-        learning_rate=0.05, max_features=0.3, l2_regularization=1.0, early_stopping=False, random_state=0
-    )
-    grid = {"max_depth": [2, 4, 6], "max_iter": [60, 200]}
-    return tuned(model, grid, train, "neg_log_loss").predict(test.values)
+def _logistic(train: Table, test: Table, _seconds: float) -> Strings:
+    return logistic_model(_folds(train)).fit(train.values, train.labels.astype(str)).predict(test.values)
 
 
-def forest(train: Table, test: Table, _seconds: float) -> Strings:
-    model = tuned(RandomForestClassifier(100, random_state=0), {"min_samples_leaf": [1, 3, 10, 25]}, train)
-    return model.set_params(n_estimators=500).fit(train.values, train.labels.astype(str)).predict(test.values)
+def _forest(train: Table, test: Table, _seconds: float) -> Strings:
+    model, labels = RandomForestClassifier(60, random_state=0), train.labels.astype(str)
+    grid = GridSearchCV(model, {"min_samples_leaf": [1, 4, 15]}, cv=_folds(train), refit=False)
+    best = grid.fit(train.values, labels).best_params_
+    return model.set_params(n_estimators=300, **best).fit(train.values, labels).predict(test.values)
 
 
 def _gplearn_formula(values: np.ndarray, target: np.ndarray, seconds: float) -> Formula:
@@ -57,17 +56,9 @@ def _gplearn_formula(values: np.ndarray, target: np.ndarray, seconds: float) -> 
     from gplearn.functions import make_function
     from gplearn.genetic import SymbolicRegressor
 
+    square = make_function(function=np.square, name="square", arity=1)
     model = SymbolicRegressor(
-        function_set=(
-            "add",
-            "sub",
-            "mul",
-            "div",
-            "min",
-            "max",
-            "abs",
-            make_function(function=np.square, name="square", arity=1),
-        ),
+        function_set=("add", "sub", "mul", "div", "min", "max", "abs", "sqrt", "log", square),
         metric="pearson",
         stopping_criteria=1.0,
         parsimony_coefficient=0.001,
@@ -87,13 +78,13 @@ def _gplearn_formula(values: np.ndarray, target: np.ndarray, seconds: float) -> 
     return lambda rows: sign * best[0].execute(rows)
 
 
-def _operon_formula(values: np.ndarray, target: np.ndarray, seconds: float) -> Formula:
+def _operon_formula(operators: str, values: np.ndarray, target: np.ndarray, seconds: float) -> Formula:
     from pyoperon.sklearn import SymbolicRegressor
 
     from benchmarks.operon import fit
 
     model = SymbolicRegressor(
-        allowed_symbols="add,sub,mul,aq,fmin,fmax,abs,square,constant,variable",
+        allowed_symbols=f"{operators},constant,variable",
         objectives=["r2", "length"],
         model_selection_criterion="bayesian_information_criterion",
         max_length=MOST_NODES,
@@ -105,7 +96,7 @@ def _operon_formula(values: np.ndarray, target: np.ndarray, seconds: float) -> F
         random_state=0,
     )
     fit(model, np.asfortranarray(values), target)
-    return lambda rows: model.predict(np.asfortranarray(rows)).astype(float)
+    return lambda rows: np.nan_to_num(model.predict(np.asfortranarray(rows))).astype(float)
 
 
 def _by_formulas(find: Callable[..., Formula], train: Table, test: Table, seconds: float) -> Strings:
@@ -122,13 +113,18 @@ def _by_formulas(find: Callable[..., Formula], train: Table, test: Table, second
     return np.select(holds, labels, otherwise)
 
 
-LOGISTIC, GPLEARN, OPERON = "logistic regression", "gplearn", "Operon"
-BOOSTING, FOREST = "gradient boosting", "random forest"
+LOGISTIC, OPERON, ALL_OPERATORS = "logistic regression", "Operon", "Operon with all its operators"
+PEERS = (LOGISTIC, "random forest", "gplearn", OPERON)
+"""Those that run on the corpora."""
 
-PEERS: dict[str, Callable[[Table, Table, float], Strings]] = {
-    LOGISTIC: logistic,
-    GPLEARN: partial(_by_formulas, _gplearn_formula),
-    OPERON: partial(_by_formulas, _operon_formula),
-    BOOSTING: boosting,
-    FOREST: forest,
+_LEARNERS: dict[str, Callable[[Table, Table, float], Strings]] = {
+    LOGISTIC: _logistic,
+    "random forest": _forest,
+    "gplearn": partial(_by_formulas, _gplearn_formula),
+    OPERON: partial(_by_formulas, partial(_operon_formula, _OUR_OPERATORS)),
+    ALL_OPERATORS: partial(_by_formulas, partial(_operon_formula, f"{_OUR_OPERATORS},{_FURTHER_OPERATORS}")),
 }
+
+
+def peer_score(peer: str, train: Table, test: Table, seconds: float) -> dict[str, float]:
+    return {"accuracy": float(np.mean(_LEARNERS[peer](train, test, seconds) == test.labels))}
