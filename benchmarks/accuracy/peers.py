@@ -99,11 +99,13 @@ def _operon_formula(operators: str, values: np.ndarray, target: np.ndarray, seco
     return lambda rows: np.nan_to_num(model.predict(np.asfortranarray(rows))).astype(float)
 
 
-def _by_formulas(find: Callable[..., Formula], train: Table, test: Table, seconds: float) -> Strings:
+def _by_formulas(
+    find: Callable[..., Formula], train: Table, test: Table, seconds: float, standardise: bool = True
+) -> Strings:
     """An ordered list of thresholded formulas, as in our own rules. The formulas share the time."""
     three_way = ways_of(train.labels) == 3
     *labels, otherwise = (CONTRADICTION, ENTAILMENT, UNKNOWN) if three_way else (ENTAILMENT, NOT_ENTAILMENT)
-    scale = StandardScaler().fit(train.values).transform
+    scale = StandardScaler(with_mean=standardise, with_std=standardise).fit(train.values).transform
     holds = []
     for label in labels:
         values, is_label = scale(train.values), train.labels == label
@@ -113,18 +115,22 @@ def _by_formulas(find: Callable[..., Formula], train: Table, test: Table, second
     return np.select(holds, labels, otherwise)
 
 
-LOGISTIC, OPERON, ALL_OPERATORS = "logistic regression", "Operon", "Operon with all its operators"
-PEERS = (LOGISTIC, "random forest", "gplearn", OPERON)
-"""Those that run on the corpora."""
-
-_LEARNERS: dict[str, Callable[[Table, Table, float], Strings]] = {
+LOGISTIC = "logistic regression"
+PEERS = {
     LOGISTIC: _logistic,
     "random forest": _forest,
     "gplearn": partial(_by_formulas, _gplearn_formula),
-    OPERON: partial(_by_formulas, partial(_operon_formula, _OUR_OPERATORS)),
-    ALL_OPERATORS: partial(_by_formulas, partial(_operon_formula, f"{_OUR_OPERATORS},{_FURTHER_OPERATORS}")),
+    "Operon": partial(_by_formulas, partial(_operon_formula, _OUR_OPERATORS)),
 }
+OPERONS = {
+    name: partial(_by_formulas, partial(_operon_formula, operators), standardise=False)
+    for name, operators in {
+        "all its operators": f"{_OUR_OPERATORS},{_FURTHER_OPERATORS}",
+        "gpsearch's operators": _OUR_OPERATORS,
+    }.items()
+}
+"""For the hidden inequalities, whose ratios and products centred columns would obscure."""
 
 
 def peer_score(peer: str, train: Table, test: Table, seconds: float) -> dict[str, float]:
-    return {"accuracy": float(np.mean(_LEARNERS[peer](train, test, seconds) == test.labels))}
+    return {"accuracy": float(np.mean((PEERS | OPERONS)[peer](train, test, seconds) == test.labels))}

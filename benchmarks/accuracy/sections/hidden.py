@@ -5,14 +5,13 @@ from statistics import fmean
 import gpsearch
 from benchmarks.accuracy import inequalities
 from benchmarks.accuracy import markdown as md
-from benchmarks.accuracy.peers import ALL_OPERATORS, MOST_NODES, OPERON, peer_score
+from benchmarks.accuracy.peers import MOST_NODES, OPERONS, peer_score
 from benchmarks.accuracy.plan import Figures, Plan
 from benchmarks.section import markdown_table
 from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.structure import features_of
 
 TIME = "10s"
-OPERONS = {ALL_OPERATORS: "all its operators", OPERON: "gpsearch's operators"}
 
 
 def measure(plan: Plan) -> Figures:
@@ -40,9 +39,9 @@ def page(figures: Figures) -> str:
     rows, problems = figures["rows"], figures["problems"]
     times = {search: md.duration(figures["seconds"][search]) for search in ("short", "long")}
     columns = {f"gpsearch, {time}": md.column(rows, search) for search, time in times.items()}
-    columns |= {f"Operon, {operators}": md.column(rows, peer) for peer, operators in OPERONS.items()}
+    columns |= {f"Operon, {peer}": md.column(rows, peer) for peer in OPERONS}
     error = {it: 1 - fmean(md.column(rows, it).values()) for it in ("short", *OPERONS)}
-    ratios = md.listed(f"{error[peer] / error['short']:.1f} with {it}" for peer, it in OPERONS.items())
+    ratios = md.listed(f"{error[peer] / error['short']:.1f} with {peer}" for peer in OPERONS)
     idle = md.listed(
         f"{sum(bool(it['idle']) for it in md.where(rows, search=search))} of {len(problems)} at {time}"
         for search, time in times.items()
