@@ -109,7 +109,7 @@ def main() -> None:
     except KeyboardInterrupt:
         parser.exit(130, "Interrupted. The finished runs are saved: run it again without --fresh.\n")
     if failed:
-        sys.exit(f"Failed, and left as they were: {', '.join(failed)}.")
+        sys.exit(f"These sections failed: {', '.join(failed)}.")
     print(write_page(plan.output))
 
 

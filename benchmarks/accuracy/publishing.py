@@ -46,6 +46,7 @@ def write_page(output: Path) -> Path:
         sections="\n\n".join(SECTIONS[name].page(it["figures"]).strip() for name, it in records.items()),
         files=md.blocks(*(f"{md.listed(files)}, measured on {it}." for it, files in by_machine.items())),
     )
+    output.mkdir(parents=True, exist_ok=True)
     write_text(output / "README.md", page)
     return output / "README.md"
 
