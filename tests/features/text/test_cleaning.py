@@ -7,9 +7,15 @@ from benchmarks.robustness import MARKUP
 from gpsearch.features.compute import compute_table
 from gpsearch.features.text.cleaning import clean_pair, clean_sides, clean_text
 from gpsearch.features.text.scanning import split_sentences
+from gpsearch.features.text.words import word_set
 from tests.features.helpers import pairs_of
 
-PIECES = ["The", "Ferry", "sails", "daily", "the", "Sure!", "Well,", "According to the text,", "That is a good question.", "I hope this helps.", "No.", "no.", "1.", "a)", "iii)", "-", "*", "**", "_", "[1]", "<b>", "</b>", "&amp;", "www.a.org", "https://a.org", "-LRB-", "n't", "'s", "'", "''", "`", "(", ")", "()", ",", ".", "1970", "5", "é", "🙂", "#"]
+PIECES = [
+    *("Sure!", "Well,", "According to the text,", "That is a good question.", "I hope this helps."),
+    *word_set("The Ferry sails daily the"),
+    *word_set("No. no. 1. a) iii) - * ** _ [1] <b> </b> &amp; www.a.org https://a.org"),
+    *word_set("-LRB- n't 's ' '' ` ( ) () , . 1970 5 é 🙂 | #"),
+]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +122,7 @@ def test_the_other_side_shows_how_a_word_is_written():
     assert clean_pair(text, "we saw apple's ipod zorbing") == (text, "We saw Apple's iPod zorbing")
 
 
-@given(st.lists(st.lists(st.sampled_from([*PIECES, "\n"]), max_size=8).map(" ".join), min_size=2, max_size=2))
+@given(st.lists(st.lists(st.sampled_from([*sorted(PIECES), "\n"]), max_size=8).map(" ".join), min_size=2, max_size=2))
 def test_screening_skips_only_texts_that_cleaning_would_leave(pair):
     for sides in (pair, [f"Ferry sails {side}" for side in pair], [f"Boats float. {side}" for side in pair]):
         screened, cleaned = clean_sides(sides[:1], sides[1:]), clean_pair(*sides)
