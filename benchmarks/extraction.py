@@ -22,7 +22,7 @@ def measure(quick):
     baseline = [sys.executable, "-m", "benchmarks.features", "baseline", str(pairs), str(scratch("nltk.csv"))]
 
     def ours():
-        return [{group: _our_seconds(pairs, group) for group in ("paper", "all")} for _ in range(repeats)]
+        return [{group: _our_seconds(pairs, group) for group in ("paper", "plain")} for _ in range(repeats)]
 
     before, nltk, after = ours(), seconds(baseline), ours()
     medians = {group: median(run[group] for run in before + after) for group in before[0]}
@@ -32,14 +32,14 @@ def measure(quick):
 def checks(figures):
     work = f"The papers' features, {figures['pairs']:,} pairs"
     yield at_least(work, figures["nltk"] / figures["paper"], 20, "x plain NLTK")
-    yield at_most("All features", figures["all"] / figures["paper"], 3, "x the papers'")
+    yield at_most("The default features", figures["plain"] / figures["paper"], 4, "x the papers'")
 
 
 def describe(figures):
     names = {
         "nltk": "Plain NLTK, the papers' five",
         "paper": "gpsearch, the papers' five",
-        "all": "gpsearch, all",
+        "plain": "gpsearch, the default features",
     }
     rows = [
         [name, f"{figures[key]:.2f}", f"{figures['pairs'] / figures[key]:,.0f}"]
@@ -51,4 +51,5 @@ def describe(figures):
   table. gpsearch's is the median of {figures["repeats"]} runs, half before NLTK's and half after.
 - The pairs are distinct: RTE training pairs with 30% of their content words replaced by words drawn from
   English by frequency, so the vocabulary grows as that of real text does.
-- Plain NLTK is the implementation that the tests hold ours against, with its per-word caches."""
+- Plain NLTK is the implementation that the tests hold ours against, with its per-word caches. It shares
+  gpsearch's cleaner and tokeniser."""

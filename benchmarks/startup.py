@@ -8,8 +8,8 @@ from benchmarks.section import at_most, markdown_table
 
 TITLE = "Start-up"
 PAIR = ("A terrier chased the postman.", "A dog chased someone.")
-RICH_RULE = "support + rel_h + cos_syn > 1"
-"""Needs every family of features."""
+RICH_RULE = "cover_h + similarity + rel_h + cos_syn > 2"
+"""Needs every family of features, and the word vectors."""
 COMMANDS = {
     "`import numpy`": [sys.executable, "-c", "import numpy"],
     "`import nltk`": [sys.executable, "-c", "import nltk"],
@@ -39,5 +39,5 @@ def describe(figures):
     return f"""{markdown_table(["", "Seconds"], rows)}
 
 - Each is the median wall time of {figures["repeats"]} processes. The rule, `{RICH_RULE}`, needs every
-  family of features.
+  family of features, and the word vectors.
 - NLTK imports SciPy and scikit-learn where they are installed, as they always are beside gpsearch."""

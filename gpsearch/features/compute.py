@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import lru_cache
 from importlib import import_module
-from itertools import chain, pairwise, repeat
+from itertools import accumulate, chain, pairwise, repeat
 from types import ModuleType
 
 import numpy as np
@@ -25,8 +25,8 @@ from gpsearch.table import PAIR_HASH, TEXT_HASH, Table
 
 DECIMALS = 6
 """As many as a table's file holds, so that a written table equals a computed one."""
-CHUNK_CHARACTERS = 40_000_000
-"""Bounds memory; halved where processes work side by side. Each chunk describes its vocabulary afresh."""
+CHUNK_CHARACTERS, CHUNK_PAIRS = 60_000_000, 200_000
+"""These bound a process's memory. Each chunk describes its vocabulary afresh, so smaller ones are slower."""
 WORKER_CHARACTERS = 30_000_000
 """Less text than this would not repay a process's start, vocabulary and memory, so threads do the work."""
 PART_TOKENS = 200_000
@@ -76,7 +76,7 @@ def _size(texts: Sequence[str], hypotheses: Sequence[str]) -> int:
 
 def _chunks(pairs: Pairs, size: int, workers: int) -> list[slice]:
     """Runs of pairs with about the same amount of text; as many for each worker."""
-    count = workers * math.ceil(size * min(workers, 2) / CHUNK_CHARACTERS / workers)
+    count = workers * math.ceil(max(size / CHUNK_CHARACTERS, len(pairs) / CHUNK_PAIRS) / workers)
     if count <= 1:
         return [slice(None)]
     lengths = sum(np.fromiter(map(len, side), np.int64) for side in (pairs.texts, pairs.hypotheses))
@@ -94,21 +94,22 @@ def _compute_chunk(
 ) -> tuple[Floats, list[str], list[str]]:
     with collector_paused() if len(texts) >= _BULK_PAIRS else nullcontext():
         parts = make_batch(texts, hypotheses, settings).parts(PART_TOKENS)
-        if min(threads, len(parts)) == 1:
-            values, hashes = [_values(part, names) for part in parts], hash_pairs(texts, hypotheses)
-        else:
-            with ThreadPoolExecutor(threads) as pool:
-                pending = pool.map(_values, parts, repeat(names))
-                hashes, values = hash_pairs(texts, hypotheses), list(pending)
-    return np.concatenate(values) if len(values) > 1 else values[0], *hashes
+        values = np.empty((len(texts), len(names)))
+        bounds = pairwise(accumulate(map(len, parts), initial=0))
+        jobs = parts, repeat(names), [values[start:end] for start, end in bounds]
+        with ThreadPoolExecutor(threads) if min(threads, len(parts)) > 1 else nullcontext() as pool:
+            pending = (pool.map if pool else map)(_fill, *jobs)
+            hashes = hash_pairs(texts, hypotheses)
+            list(pending)
+    return values, *hashes
 
 
-def _values(batch: Batch, names: tuple[str, ...]) -> Floats:
+def _fill(batch: Batch, names: tuple[str, ...], rows: Floats) -> None:
     columns = {}
     for family, wanted in _families(names):
         columns |= family.compute(batch, wanted)
     values = np.array([columns[name] for name in names], np.float64).round(DECIMALS)
-    return np.add(values.T, 0.0, order="C")  # Adding 0 turns -0 into 0.
+    np.add(values.T, 0.0, out=rows)  # Adding 0 turns -0 into 0.
 
 
 @lru_cache(maxsize=_CACHED_SELECTIONS)

@@ -95,6 +95,7 @@ def _nltk_reader(files: dict[str, bytes]) -> Iterator[Any]:
 
 def _arrays(reader: Any) -> WordNet:
     # NLTK has no public view of its index, its exception lists or the whole of a synset's pointers.
+    # The tests compile a small WordNet, and so fail if NLTK changes these.
     synsets = [synset for letter in _POS_LETTERS for synset in reader.all_synsets(letter)]
     ids = {(_POS_OF_LETTER[synset.pos()], synset.offset()): number for number, synset in enumerate(synsets)}
     index = reader._lemma_pos_offset_map

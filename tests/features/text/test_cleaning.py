@@ -16,6 +16,7 @@ PIECES = [
     *word_set("No. no. 1. a) iii) - * ** _ [1] <b> </b> &amp; www.a.org https://a.org"),
     *word_set("-LRB- n't 's ' '' ` ( ) () , . 1970 5 é 🙂 | #"),
 ]
+TYPED = st.lists(st.sampled_from([*sorted(PIECES), "\n"]), max_size=8).map(" ".join)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +123,7 @@ def test_the_other_side_shows_how_a_word_is_written():
     assert clean_pair(text, "we saw apple's ipod zorbing") == (text, "We saw Apple's iPod zorbing")
 
 
-@given(st.lists(st.lists(st.sampled_from([*sorted(PIECES), "\n"]), max_size=8).map(" ".join), min_size=2, max_size=2))
+@given(st.tuples(TYPED, TYPED))
 def test_screening_skips_only_texts_that_cleaning_would_leave(pair):
     for sides in (pair, [f"Ferry sails {side}" for side in pair], [f"Boats float. {side}" for side in pair]):
         screened, cleaned = clean_sides(sides[:1], sides[1:]), clean_pair(*sides)
