@@ -36,6 +36,8 @@ _BUCKETS = 1 << 12
 _MOST_LINKS = SENTENCE_WORDS * 128
 _COLUMNS = SENTENCE_WORDS * PASSAGE_SENTENCES
 _FORWARD, _REVERSE = range(2)
+_EMPTY = 1e9
+"""Stands for the weight of a sentence without words, which is chosen last."""
 _DISAGREEMENT = 0.9
 """Scales the appeal of a match that is negated or hedged on one side only."""
 
@@ -47,13 +49,14 @@ def align(batch: Batch) -> Reading:
     """The batch's words, with their partners, and its sentences, with their passages."""
     reading = read(batch)
     most_sentences = (reading.sides[1:] - reading.sides[:-1]).max(initial=0)
+    rows = (reading.sentences["end"] - reading.sentences["start"]).max()
     _align_pairs(
         *reading,
         *r.keys_of(batch),
         np.zeros(_BUCKETS, np.int32),
         np.empty(_MOST_LINKS, _LINK),
-        np.empty((2, _COLUMNS, SENTENCE_WORDS), _CELL),
-        np.empty((most_sentences + 1, 2, SENTENCE_WORDS)),
+        np.empty((2, _COLUMNS, rows), _CELL),
+        np.empty((most_sentences + 1, 2, rows)),
         np.empty(_COLUMNS, np.int64),
     )
     return reading
@@ -337,7 +340,7 @@ def _choose_passage(
                 ):
                     gain += words[claim.start + row].weight * (best[place, 1, row] - best[held, 0, row])
             if gain >= greatest and (gain or not size):
-                weight = 0.0
+                weight = 0.0 if sentences[first + place].end > sentences[first + place].start else _EMPTY
                 for word in range(sentences[first + place].start, sentences[first + place].end):
                     weight += words[word].weight
                 if gain > greatest or weight < lightest:

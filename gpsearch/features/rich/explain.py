@@ -132,6 +132,8 @@ class _Pair:
             elif len(places):
                 scope = None if kind == c.ROLES else name
                 sources = sources[sources != places]
+                if kind == c.ROLES:
+                    sources = np.union1d(sources, self.words["partner"][places])
                 in_text = self.words["sentence"][sources]
                 quotes = [self.span(sources[in_text == one], scope) for one in np.unique(in_text)]
                 found.append(Clash(name, " ... ".join(quotes), self.span(places, scope)))
