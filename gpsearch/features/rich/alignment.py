@@ -4,8 +4,6 @@ A *grid* has a row for each word of the sentence, and a column for each word of 
 """
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 
 from gpsearch.features.batch import Batch
 from gpsearch.features.ragged import Floats, Ints
@@ -14,6 +12,7 @@ from gpsearch.features.rich import relations as r
 from gpsearch.features.rich import word_lists as lists
 from gpsearch.features.rich.terms import LETTER_BITS, LONGEST_ACRONYM, NOWHERE, Records
 from gpsearch.features.rich.words import PASSAGE_SENTENCES, SENTENCE_WORDS, Reading, read
+from gpsearch.jit import inner, kernel
 
 MATCH_CREDIT = 0.4
 """A word with less credit is only loosely related to its partner, and counts as unmatched."""
@@ -36,6 +35,7 @@ _BUCKETS = 1 << 12
 _MOST_LINKS = SENTENCE_WORDS * 128
 _COLUMNS = SENTENCE_WORDS * PASSAGE_SENTENCES
 _FORWARD, _REVERSE = range(2)
+_KNOWN_NAME = f.NAME | f.IN_WORDNET
 _EMPTY = 1e9
 """Stands for the weight of a sentence without words, which is chosen last."""
 _DISAGREEMENT = 0.9
@@ -62,7 +62,7 @@ def align(batch: Batch) -> Reading:
     return reading
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _align_pairs(
     sides: Ints,
     sentences: Records,
@@ -118,7 +118,7 @@ def _align_pairs(
             _pick_partners(words, number, claim.start, rows, columns, count, grid, best)
 
 
-@register_jitable
+@inner
 def _align_copy(sentences: Records, words: Records, number: int, first: int, end: int) -> bool:
     """Aligns a sentence to its word-for-word copy, if these sentences of T hold one."""
     claim, found = sentences[number], False
@@ -135,7 +135,7 @@ def _align_copy(sentences: Records, words: Records, number: int, first: int, end
     return found
 
 
-@register_jitable
+@inner
 def _index_keys(
     words: Records, start: int, end: int, spans: Ints, keys: Records, heads: Ints, links: Records
 ) -> int:
@@ -159,7 +159,7 @@ def _index_keys(
     return size
 
 
-@register_jitable
+@inner
 def _clear(grid: Records, first: int, end: int, rows: int) -> None:
     for column in range(first, end):
         for row in range(rows):
@@ -167,7 +167,7 @@ def _clear(grid: Records, first: int, end: int, rows: int) -> None:
             grid[_FORWARD, column, row].relation = grid[_REVERSE, column, row].relation = r.UNRELATED
 
 
-@register_jitable
+@inner
 def _relate(
     words: Records,
     start: int,
@@ -202,7 +202,7 @@ def _relate(
                         cell.strength, cell.relation = strength, relation
 
 
-@register_jitable
+@inner
 def _join_directions(
     words: Records, h_start: int, h_end: int, t_start: int, t_end: int, grid: Records, first_column: int
 ) -> None:
@@ -220,6 +220,8 @@ def _join_directions(
                 cell.relation = reverse.relation = r.ACRONYM
             if not np.isnan(theirs.value - ours.value) and not (ours.flags ^ theirs.flags) & f.ORDINAL:
                 _compare_amounts(words, word, source, grid, column, word - h_start)
+            if cell.relation == r.SPELLING and ours.flags & theirs.flags & _KNOWN_NAME == _KNOWN_NAME:
+                cell.strength = reverse.strength = 0.0  # Austria is no way to spell Australia.
             if (ours.flags ^ theirs.flags) & (f.RISE | f.FALL) == f.RISE | f.FALL:
                 cell.strength, cell.relation = r.OPPOSED, r.ANTONYM
             if reverse.relation == r.ANTONYM and reverse.strength > cell.strength:
@@ -230,7 +232,7 @@ def _join_directions(
                     cell.strength, cell.relation = REVERSED_WEIGHT * reverse.strength, r.MORE_GENERAL
 
 
-@register_jitable
+@inner
 def _helps_spell(words: Records, word: int, start: int, end: int, acronym: int) -> bool:
     """Whether the word is in a run of capitalised words whose initials are the acronym."""
     for first in range(max(start, word - LONGEST_ACRONYM + 1), word + 1):
@@ -247,13 +249,13 @@ def _helps_spell(words: Records, word: int, start: int, end: int, acronym: int) 
     return False
 
 
-@register_jitable
+@inner
 def _compare_amounts(words: Records, word: int, source: int, grid: Records, column: int, row: int) -> None:
     """Matches two numbers by their bounds and units: "over 2 km" by "2,500 metres"."""
     ours, theirs, cell = words[word], words[source], grid[_FORWARD, column, row]
     is_convertible = ours.dimension != 0 and ours.dimension == theirs.dimension
     if not _is_within(theirs.value, theirs.bound, ours.value, ours.bound):
-        if ours.bound:
+        if ours.bound or theirs.bound >= lists.LESS_THAN:
             cell.strength = grid[_REVERSE, column, row].strength = 0.0
         return
     same_unit = is_convertible or ours.unit == theirs.unit
@@ -268,9 +270,11 @@ def _compare_amounts(words: Records, word: int, source: int, grid: Records, colu
         cell.strength, cell.relation = r.CLOSE, r.AMOUNT
 
 
-@register_jitable
+@inner
 def _is_within(value: float, bound: int, limit: float, claimed: int) -> bool:
     """Whether a number of T with its bound meets what H claims of it: 135 is "more than" 100."""
+    if claimed == lists.EXACT and bound >= lists.LESS_THAN:
+        return False
     if claimed <= lists.ABOUT:
         return abs(value - limit) <= (ROUGHLY if claimed else ROUNDING) * abs(limit)
     is_lower_limit = claimed <= lists.AT_LEAST
@@ -281,7 +285,7 @@ def _is_within(value: float, bound: int, limit: float, claimed: int) -> bool:
     return (value > limit) == is_lower_limit
 
 
-@register_jitable
+@inner
 def _rate(
     words: Records,
     h_start: int,
@@ -319,7 +323,7 @@ def _rate(
             best[place, 1, row] = max(best[place, 1, row], cell.appeal)
 
 
-@register_jitable
+@inner
 def _choose_passage(
     sentences: Records, words: Records, number: int, first: int, width: int, best: Floats
 ) -> None:
@@ -354,7 +358,7 @@ def _choose_passage(
         sentences[first + chosen].passage_size = 1
 
 
-@register_jitable
+@inner
 def _pick_partners(
     words: Records, number: int, start: int, rows: int, columns: Ints, count: int, grid: Records, best: Floats
 ) -> None:

@@ -1,8 +1,6 @@
 """Where a sentence of the hypothesis and its passage disagree."""
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 
 from gpsearch.features.batch import Batch
 from gpsearch.features.ragged import Ints
@@ -12,6 +10,7 @@ from gpsearch.features.rich import word_lists as lists
 from gpsearch.features.rich.alignment import MATCH_CREDIT
 from gpsearch.features.rich.terms import HEDGING, INDOORS, NOWHERE, PARTICLE_BITS, Records
 from gpsearch.features.rich.words import Reading
+from gpsearch.jit import inner, kernel
 
 KINDS = ("negation", "hedge", "opposite", "particle", "number", "roles", "replaced")
 NEGATION, HEDGE, OPPOSITE, PARTICLE, NUMBER, ROLES, REPLACED = range(len(KINDS))
@@ -38,7 +37,7 @@ def find_clashes(batch: Batch, reading: Reading) -> Ints:
     return clashes
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _check_pairs(
     sides: Ints, sentences: Records, words: Records, spans: Ints, keys: Records, clashes: Ints
 ) -> None:
@@ -69,7 +68,7 @@ def _check_pairs(
                     )
 
 
-@register_jitable
+@inner
 def _negation_clashes(words: Records, place: int, claim: Records) -> bool:
     """Whether the word or its partner is under a negation that nothing on the other side answers.
 
@@ -88,7 +87,7 @@ def _negation_clashes(words: Records, place: int, claim: Records) -> bool:
     return True
 
 
-@register_jitable
+@inner
 def opposite_particles(ours: int, theirs: int) -> int:
     """The marks of each two particles, such as "up" and "down", of which either side alone has one."""
     found = 0
@@ -98,7 +97,7 @@ def opposite_particles(ours: int, theirs: int) -> int:
     return found
 
 
-@register_jitable
+@inner
 def _replaced_word(
     sentences: Records, words: Records, place: int, claim: Records, spans: Ints, keys: Records
 ) -> int:
@@ -131,7 +130,7 @@ def _replaced_word(
     return NOWHERE
 
 
-@register_jitable
+@inner
 def _clashing_number(sentences: Records, words: Records, place: int, claim: Records) -> int:
     """The passage's number that has this one's value in another unit, or another value for the same thing."""
     word = words[place]
@@ -162,7 +161,7 @@ def _clashing_number(sentences: Records, words: Records, place: int, claim: Reco
     return found
 
 
-@register_jitable
+@inner
 def _shared_words(words: Records, number: int, claim: Records, theirs: Records, sentence: Records) -> float:
     """The words that the segments of two numbers share. Each counts by its nearness to H's number."""
     count, ours = 0.0, words[number]
@@ -176,7 +175,7 @@ def _shared_words(words: Records, number: int, claim: Records, theirs: Records, 
     return count
 
 
-@register_jitable
+@inner
 def _exchanged_with(words: Records, place: int, claim: Records) -> int:
     """The partner of another word of H, where the two partners have each other's roles."""
     word, partner = words[place], words[words[place].partner]
@@ -209,7 +208,7 @@ def _exchanged_with(words: Records, place: int, claim: Records) -> int:
     return NOWHERE
 
 
-@register_jitable
+@inner
 def _turned_by(words: Records, place: int, claim: Records) -> int:
     """The verb of T whose subject is this word's partner, where H makes the word its object; or the reverse.
 
@@ -231,7 +230,7 @@ def _turned_by(words: Records, place: int, claim: Records) -> int:
     return NOWHERE
 
 
-@register_jitable
+@inner
 def _role(words: Records, place: int, pivot: int) -> int:
     """What a word is to a predicate, by its place and preposition, and the predicate's voice."""
     word, predicate = words[place], words[pivot]

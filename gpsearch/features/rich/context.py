@@ -1,13 +1,12 @@
 """What surrounds each word in its sentence. Order, prepositions and fixed reaches stand in for a parser."""
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 
 from gpsearch.features.ragged import Ints
 from gpsearch.features.rich import flags as f
 from gpsearch.features.rich import word_lists as lists
 from gpsearch.features.rich.terms import NOWHERE, Records
+from gpsearch.jit import inner, kernel
 
 NEGATION_REACH, HEDGE_REACH = 6, 4
 """In content words other than adverbs."""
@@ -16,7 +15,7 @@ PREPOSITION_REACH = 4
 PARTICLE_REACH, BOUND_REACH, AGENT_REACH = 3, 3, 2
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def read_context(tokens: Ints, terms: Records, sentences: Records, words: Records) -> None:
     """Fills in each word's clause, scopes, preposition, voice and unit. The last sentence only ends the rest."""
     for number in range(len(sentences) - 1):
@@ -25,7 +24,7 @@ def read_context(tokens: Ints, terms: Records, sentences: Records, words: Record
         _read_syntax(tokens, terms, sentence, end, words)
 
 
-@register_jitable
+@inner
 def _read_scopes(tokens: Ints, terms: Records, sentence: Records, end: int, words: Records) -> None:
     """Notes the negation and the hedge over each word."""
     place, negation, hedge, doubt = sentence.start, NOWHERE, NOWHERE, NOWHERE
@@ -69,7 +68,7 @@ def _read_scopes(tokens: Ints, terms: Records, sentence: Records, end: int, word
         words[place - 1].negation = negation  # "Ann won, and Bob did not."
 
 
-@register_jitable
+@inner
 def _read_syntax(tokens: Ints, terms: Records, sentence: Records, end: int, words: Records) -> None:
     """Notes each word's clause, preposition and nearby particles, a verb's voice and a number's unit."""
     place = sentence.start
@@ -113,7 +112,7 @@ def _read_syntax(tokens: Ints, terms: Records, sentence: Records, end: int, word
         previous = flags
 
 
-@register_jitable
+@inner
 def _read_unit(terms: Records, words: Records, place: int, end: int) -> None:
     """What a number counts: the unit right after it, or else the first word that is no adjective."""
     number = words[place]

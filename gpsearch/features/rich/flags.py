@@ -1,12 +1,12 @@
-"""The bits that describe a token. Numba's cache holds their values, so add new ones at the end of a group."""
+"""The bits that describe a token."""
 
 # What a token is, wherever it stands.
 (
     CONTENT, PUNCTUATION, NOUN, VERB, ADJECTIVE, ADVERB, CAN_BE_VERB, PARTICIPLE, CAPITALISED, PROPER,
     QUANTITY, DATE, YEAR, ORDINAL, LIGHT, NEGATION, HEDGE, CONDITION, QUESTION_MARK, BREAK, CLAUSE_OPENER,
     CONJUNCTION, RELATIVE, BE, AUXILIARY, DETERMINER, PRONOUN, SYMMETRIC, STARTS_PHRASE, ONLY, POSSESSIVE,
-    RISE, FALL,
-) = (1 << bit for bit in range(33))  # fmt: skip
+    RISE, FALL, IN_WORDNET,
+) = (1 << bit for bit in range(34))  # fmt: skip
 
 # What a word is in its sentence.
 (

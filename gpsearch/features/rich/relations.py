@@ -7,14 +7,13 @@ One word covers another as far as it implies a key that the other has.
 from functools import lru_cache
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 
 from gpsearch.features.batch import ANY_POS, Batch, shared
 from gpsearch.features.ragged import Ints
 from gpsearch.features.rich import flags as f
 from gpsearch.features.rich.terms import VARIANTS, Records, phrases_of, terms_of
 from gpsearch.features.wordnet.database import POS_COUNT, Pointer, WordNet
+from gpsearch.jit import inner, kernel
 
 RELATION_NAMES = (
     *(None, "same word", "synonym", "more specific", "derivation", "spelling", "similar", "implication"),
@@ -100,13 +99,13 @@ def keys_of(batch: Batch) -> tuple[Ints, Records]:
     return spans, keys
 
 
-@register_jitable
+@inner
 def _add(keys: Records, size: int, key: int, weight: float, relation: int) -> int:
     keys[size].key, keys[size].weight, keys[size].relation = key, weight, relation
     return size + 1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _list_keys(
     terms: Records,
     pos: Ints,

@@ -6,7 +6,6 @@ from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from gpsearch.features.batch import Batch, shared
@@ -18,6 +17,7 @@ from gpsearch.features.text.tokens import CACHED_WORDS
 from gpsearch.features.text.units import UNITS
 from gpsearch.features.text.words import DATE, ORDINAL, PUNCTUATION, WORD, Token, is_content
 from gpsearch.features.wordnet.database import NOUN, PARTS_OF_SPEECH, POS_COUNT, VERB, WordNet
+from gpsearch.jit import kernel
 
 Records = NDArray[Any]
 """A structured array."""
@@ -155,6 +155,7 @@ class _Lexicon:
         if tag.startswith("NNP"):
             flags |= f.PROPER
         flags |= f.RISE * (base in lists.RISES) | f.FALL * (base in lists.FALLS)
+        flags |= f.IN_WORDNET * bool(entries)
         if norm in self._first_words or base in self._first_words:
             flags |= f.STARTS_PHRASE
         return flags, base
@@ -217,7 +218,7 @@ def phrases_of(batch: Batch) -> tuple[Ints, Ints]:
     return phrases, lexicon.phrase_lemmas[places[:count]]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find_phrases(
     tokens: Ints, starts: Flags, terms: Records, keys: Ints, numbers: Ints, places: Ints, phrases: Ints
 ) -> int:

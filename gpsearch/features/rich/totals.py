@@ -1,8 +1,6 @@
 """Sums and counts over each pair's aligned words, from which the features are one step away."""
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 
 from gpsearch.features.batch import Batch
 from gpsearch.features.ragged import Ints
@@ -14,6 +12,7 @@ from gpsearch.features.rich.relations import MORE_SPECIFIC, SAME_WORD
 from gpsearch.features.rich.terms import NOWHERE, Records
 from gpsearch.features.rich.word_lists import THAN
 from gpsearch.features.rich.words import Reading
+from gpsearch.jit import inner, kernel
 
 WORDS_ACROSS, VERBS_ACROSS = 8, 1
 """What is taken to lie between two sentences, so that their order and distance do not matter."""
@@ -50,7 +49,7 @@ def add_up(batch: Batch, reading: Reading, clashes: Ints) -> Records:
     return totals
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _add_tokens(sides: Ints, sentences: Records, tokens: Ints, types: Records, totals: Records) -> None:
     """Compares the tokens as they are written, function words included."""
     for pair in range(len(totals)):
@@ -77,7 +76,7 @@ def _add_tokens(sides: Ints, sentences: Records, tokens: Ints, types: Records, t
                 before = term.written
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _add_pairs(sides: Ints, sentences: Records, words: Records, clashes: Ints, totals: Records) -> None:
     for pair in range(len(totals)):
         total = totals[pair]
@@ -109,7 +108,7 @@ def _add_pairs(sides: Ints, sentences: Records, words: Records, clashes: Ints, t
             total.tokens = total.new_tokens = 1.0
 
 
-@register_jitable
+@inner
 def _add_coverage(words: Records, claim: Records, total: Records) -> None:
     start, end = claim.start, claim.end
     weight = missing = 0.0
@@ -151,7 +150,7 @@ def _add_coverage(words: Records, claim: Records, total: Records) -> None:
         total.worst_sentence = max(total.worst_sentence, missing / weight)
 
 
-@register_jitable
+@inner
 def _add_links(words: Records, number: int, start: int, end: int, total: Records) -> None:
     """How far apart, in what order and under which prepositions the partners of the matched words stand."""
     voices, last = 0, NOWHERE
@@ -198,7 +197,7 @@ def _add_links(words: Records, number: int, start: int, end: int, total: Records
         last = place
 
 
-@register_jitable
+@inner
 def _add_clashes(sentences: Records, words: Records, number: int, clashes: Ints, total: Records) -> None:
     negated = NOWHERE
     for place in range(sentences[number].start, sentences[number].end):

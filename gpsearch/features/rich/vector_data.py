@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 PIECES, DIMENSIONS = 32_000, 256
-_MATRIX = "weights/l2_supercat_256.safetensors"
-_TOKENIZER = "tokenizers/l2_supercat_tokenizer_config.json"
+MATRIX = "weights/l2_supercat_256.safetensors"
+TOKENIZER = "tokenizers/l2_supercat_tokenizer_config.json"
 _HEADER_SIZE_BYTES = 8
 _SAMPLED_ROWS = 128
 
 
-def _path(name: str) -> Path:
+def data_path(name: str) -> Path:
     package: Any = find_spec("wordllama")
     return Path(package.origin).parent / name
 
@@ -27,7 +27,7 @@ def _path(name: str) -> Path:
 @lru_cache(maxsize=1)
 def piece_vectors() -> NDArray[np.uint16]:
     """A row of half-precision floats for each piece, as their bits, mapped from the safetensors file."""
-    data = np.asarray(np.memmap(_path(_MATRIX), np.uint8, "r"))
+    data = np.asarray(np.memmap(data_path(MATRIX), np.uint8, "r"))
     start = _HEADER_SIZE_BYTES + int.from_bytes(data[:_HEADER_SIZE_BYTES], "little")
     return data[start:].view("<u2").reshape(PIECES, DIMENSIONS)
 
@@ -36,12 +36,12 @@ def piece_vectors() -> NDArray[np.uint16]:
 def tokenizer() -> Any:
     from tokenizers import Tokenizer
 
-    return Tokenizer.from_file(str(_path(_TOKENIZER)))
+    return Tokenizer.from_file(str(data_path(TOKENIZER)))
 
 
 @lru_cache(maxsize=1)
 def vector_digest() -> str:
     """Tells one release of the data from another. It reads evenly spaced rows, since training moves all."""
     digest = sha256(piece_vectors()[:: PIECES // _SAMPLED_ROWS].tobytes())
-    digest.update(_path(_TOKENIZER).read_bytes())
+    digest.update(data_path(TOKENIZER).read_bytes())
     return digest.hexdigest()[:16]

@@ -3,8 +3,6 @@
 from functools import lru_cache
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 
 from gpsearch.features.batch import Batch, shared
 from gpsearch.features.ragged import Floats, Ints, from_lists
@@ -15,6 +13,7 @@ from gpsearch.features.rich.terms import NOWHERE, Records, terms_of
 from gpsearch.features.rich.vector_data import DIMENSIONS, piece_vectors, tokenizer
 from gpsearch.features.rich.words import Reading
 from gpsearch.features.text.tokens import CACHED_WORDS
+from gpsearch.jit import inner, kernel
 
 LONGEST_WORD = 40
 """In characters; the rest of a longer token is not read."""
@@ -48,7 +47,7 @@ def _vectors_of(batch: Batch) -> tuple[Ints, Floats]:
     return vectors, lengths
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _add_pieces(
     offsets: Ints, pieces: Ints, matrix: Ints, floats: Floats, total: Floats, vectors: Ints, lengths: Floats
 ) -> None:
@@ -68,7 +67,7 @@ def _add_pieces(
         lengths[term, 1] = lengths[term, 0] / scale
 
 
-@register_jitable
+@inner
 def _dot(vectors: Ints, first: int, second: int) -> int:
     total = np.int32(0)
     for axis in range(DIMENSIONS):
@@ -87,7 +86,7 @@ def add_up_vectors(batch: Batch, reading: Reading, clashes: Ints) -> tuple[Recor
     return totals, nearest
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _compare_words(
     sides: Ints,
     sentences: Records,
@@ -146,7 +145,7 @@ def _compare_words(
             total.novelty = total.farthest = total.late_miss = total.last_miss = total.key_miss = has_text
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _compare_sums(
     sides: Ints,
     sentences: Records,

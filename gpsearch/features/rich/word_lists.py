@@ -94,15 +94,18 @@ BOUNDS = {
     word: bound
     for bound, words in {
         ABOUT: "about around approximately roughly nearly almost circa",
-        MORE_THAN: "over above exceeds exceeded exceeding",
+        MORE_THAN: "over above after exceeds exceeded exceeding",
         -MORE_THAN: "more greater higher larger longer older excess",
         AT_LEAST: "least",
         -AT_LEAST: "minimum upwards",
-        LESS_THAN: "under below",
+        LESS_THAN: "under below before",
         -LESS_THAN: "less fewer lower smaller shorter younger",
         AT_MOST: "most",
         -AT_MOST: "maximum up",
     }.items()
     for word in words.split()
 }
-"""What a word says of the next number. It is negative where a preposition comes between: "more than"."""
+"""What a word says of the next number (or, for "before" and "after", of the next year).
+
+It is negative where a preposition comes between: "more than".
+"""

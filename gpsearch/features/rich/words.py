@@ -3,8 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 
 from gpsearch.features.batch import Batch
 from gpsearch.features.ragged import Flags, Floats, Ints
@@ -12,6 +10,7 @@ from gpsearch.features.rich import flags as f
 from gpsearch.features.rich import word_lists as lists
 from gpsearch.features.rich.context import read_context
 from gpsearch.features.rich.terms import NOWHERE, Records, phrases_of, terms_of
+from gpsearch.jit import inner, kernel
 
 SENTENCE_WORDS, SENTENCE_TOKENS = 64, 256
 """A longer sentence is cut into pieces of this size, which keeps time linear."""
@@ -88,7 +87,7 @@ def read(batch: Batch) -> Reading:
     return Reading(sides, sentences, words[:count])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _list_words(
     offsets: Ints,
     tokens: Ints,
@@ -149,11 +148,13 @@ def _list_words(
     return count
 
 
-@register_jitable
+@inner
 def _is_bound(tokens: Ints, terms: Records, token: int, end: int) -> bool:
     """Whether a word such as "over" or "more" says here how far the next number holds."""
     is_linked = terms[tokens[token]].bound < 0
     number = terms[tokens[min(token + 1 + is_linked, end - 1)]]
     if np.isnan(number.value) or number.dimension or number.flags & f.ORDINAL:
         return False
+    if terms[tokens[token]].flags & f.CLAUSE_OPENER:
+        return number.flags & f.YEAR != 0
     return not is_linked or lists.OF <= terms[tokens[token + 1]].preposition <= lists.TO

@@ -97,6 +97,8 @@ CASES = {
         The mill opened on 4 May 1921. | The mill opened in 1930.
         The mill opened on 4 May 1921. | The mill opened on 5 May 1921.
         The mill opened in 1921 and closed in 1960. | The mill closed in 1921.
+        The mill opened in 1921. | The mill opened before 1900.
+        The barn holds up to 80 sheep. | The barn holds 80 sheep.
         She has one son. | She has three sons.
         She has two small sons. | She has three sons.
         She came second in the race. | She came third in the race.
@@ -159,6 +161,7 @@ CASES = {
         The lease lasts 18 months. | The lease lasts over one year.
         The mill opened on 4 May 1921 with six looms. | The mill opened in 1921.
         The mill opened in 1921 and closed in 1960. | The mill closed in 1960.
+        The mill opened in 1921. | The mill opened before 1930.
         All swans swim. | Most swans swim.
         I keep otters. | I keep animals.
     """,

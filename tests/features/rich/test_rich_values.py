@@ -26,8 +26,36 @@ CASES = [
     ("cover_common", "The poodle ate", "The poodle ate 12 sandwiches in Oslo", 2 / 3),
     ("cover_nouns", "The poodle ate", "The poodle sold a sandwich", 1 / 2),
     ("cover_nouns", "The poodle ate", "It ate", 1),
-    ("support", "The poodle ate", "He is with her", 0),
-    ("containment", "The poodle ate", "", 0),
+    ("cover_t", "The poodle ate. Rain fell.", "The poodle ate", 1),
+    ("worst_sentence", "The poodle ate", "The poodle ate. The poodle sold a violin.", 1 / 3),
+    ("cover_sentence", "A poodle barked. It ate a sandwich.", "The poodle ate a sandwich", 2 / 3),
+    ("cover_tokens", "The poodles ate a sandwich", "The poodle ate it", 2 / 4),
+    ("cover_bigrams", "The poodle ate, a sandwich", "A poodle ate a sandwich", 3 / 4),
+    ("replaced", "The poodle ate a sandwich", "The poodle ate a violin quietly", 1 / 2),
+    ("replaced", "On Monday the poodle ate", "The poodle ate on Friday", 1),
+    ("replaced", "The poodle ate", "The poodle ate a violin", 0),
+    ("generalised", "The poodle ate", "The dog ate", 1),
+    ("flipped", "The poodle ate a sandwich", "The poodle did not eat a sandwich", 2 / 3),
+    ("refuted", "The poodle ate a sandwich", "No dog ate", SPECIFIC),
+    ("refuted", "The poodle ate", "No poodle ate a sandwich", 0),
+    ("conflict", "The soup is hot", "The soup is cold", 1),
+    ("conflict", "The soup is hot", "The soup is not salty", 0),
+    ("clause_gap", "The poodle barked and ate a sandwich", "The poodle ate a sandwich", 1 / 2),
+    ("late_start", "Rain fell while the poodle ate", "The poodle ate", 2 / 4),
+    ("split_phrase", "A red hat and a blue coat", "A blue hat", 1),
+    ("split_phrase", "A blue wool coat", "A blue coat", 0),
+    ("new_preposition", "The poodle came from Oslo", "The poodle came to Oslo", 1),
+    ("new_preposition", "The poodle ate it", "It was eaten by the poodle", 0),
+    # Names and numbers earn nothing from vectors, so their distance is 1.
+    ("near_h", "The poodle ate", "The poodle ate in Oslo", 2 / 3.5),
+    ("near_h", "The poodle ate", "The poodle never ate", 1 / 2),
+    ("near_t", "The poodle ate 12", "The poodle ate", 2 / 4),
+    ("farthest", "The poodle ate", "The dog ate", 1 - SPECIFIC),
+    ("late_miss", "The poodle ate", "In Oslo the poodle ate", 1 / 3),
+    ("last_miss", "The poodle ate", "In Oslo the poodle ate", 0),
+    ("last_miss", "The poodle ate", "The poodle ate in Oslo", 1),
+    ("new_adjective", "The soup is hot", "The soup is cold", 1),
+    ("novelty", "The poodle ate", "In Oslo the poodle ate", log(1 + 1.5 / 3)),
     ("missing", "The poodle ate", "The poodle ate 12 sandwiches", log(1 + 3)),
     ("worst_miss", "The poodle ate", "The poodle ate a sandwich in Oslo", 1.5),
     ("new_names", "She met Ingrid", "She met Ingrid Solberg in Oslo", log(1 + 2)),
@@ -54,7 +82,8 @@ CASES = [
     ("closeness", "The poodle ate", "The poodle ate a sandwich", 1 / 2),
     # Two words, of which one is a verb, and one clause lie between "poodle" and "ate".
     ("widest_gap", "The poodle that chased a violinist ate", "The poodle ate", log(1 + 0.5 + 1 + 0.5)),
-    ("widest_gap", "It was a poodle. It ate.", "The poodle ate", log(1 + 2)),
+    # Between sentences lie, by definition, eight words, a verb and a clause.
+    ("widest_gap", "It was a poodle. It ate.", "The poodle ate", log(1 + 2 + 1 + 0.5 + 2)),
     ("swapped", "The poodle chased the violinist", "The violinist chased the poodle", log(1 + 2)),
     ("swapped", "The poodle chased the violinist", "The violinist was chased by the poodle", 0),
     ("same_roles", "The poodle came from Oslo", "The poodle came to Oslo", 1 / 2),
@@ -103,7 +132,8 @@ def test_a_feature_has_the_value_worked_out_by_hand(name, text, hypothesis, expe
 
 
 def test_every_feature_has_a_worked_case():
-    assert {case[0] for case in CASES} == RICH_FEATURES.keys()
+    elsewhere = {"hedged", "wrong_number", "wrong_roles", "absolute", "personal", "similarity", "key_miss"}
+    assert {case[0] for case in CASES} == RICH_FEATURES.keys() - elsewhere
 
 
 def test_a_rare_missing_word_costs_more_than_a_common_one():
