@@ -340,7 +340,7 @@ def _choose_passage(
             gain = 0.0
             for row in range(claim.end - claim.start):
                 if not size or (
-                    best[place, 0, row] >= JOINING_STRENGTH and best[held, 0, row] < MATCH_CREDIT
+                    best[place, 0, row] >= JOINING_STRENGTH and best[held, 0, row] <= r.LOOSE
                 ):
                     gain += words[claim.start + row].weight * (best[place, 1, row] - best[held, 0, row])
             if gain >= greatest and (gain or not size):
