@@ -22,15 +22,19 @@ REVERSED_WEIGHT = 0.3
 SHARED_WEIGHT = 0.3
 """What is left of a word of the text that another word has already taken."""
 JOINING_STRENGTH = 0.94
-"""A further sentence joins a passage only for a match this strong. Any long text has many loose ones."""
+"""A further sentence joins a passage for the same word, or for a first match this strong.
+
+Any long text has many looser ones.
+"""
 ANTONYM_APPEAL = 0.5
 CONTEXT_APPEAL = 0.05
 CONTEXT_ROWS, CONTEXT_COLUMNS = 3, 5
 ROUGHLY = 0.1
 """How far a number may lie from one that is "about" it, as a share of that one."""
 ROUNDING = 1e-9
-WINDOW_SENTENCES, FULL_SCANS = 128, 32
-"""A sentence of H meets all of T, unless T has more sentences than the first and H more than the second."""
+LONG_SIDE = 1024
+"""If both sides have more content words, a sentence of H meets only the region of T at the same relative
+place. That keeps time linear."""
 _BUCKETS = 1 << 12
 _MOST_LINKS = SENTENCE_WORDS * 128
 _COLUMNS = SENTENCE_WORDS * PASSAGE_SENTENCES
@@ -79,11 +83,14 @@ def _align_pairs(
     for side in range(0, len(sides) - 1, 2):
         t_first, h_first, h_end = sides[side], sides[side + 1], sides[side + 2]
         t_count, h_count = h_first - t_first, h_end - h_first
+        if not h_count:
+            continue
+        t_words = sentences[h_first].start - sentences[t_first].start
+        shorter = min(t_words, sentences[h_end - 1].end - sentences[h_first].start)
+        width = t_count if shorter <= LONG_SIDE else min(t_count, 2 + t_count * LONG_SIDE // shorter)
         for number in range(h_first, h_end):
             claim = sentences[number]
             rows = claim.end - claim.start
-            # To keep time linear, a very long H meets only the region of T at the same relative place.
-            width = min(t_count, max(WINDOW_SENTENCES, FULL_SCANS * t_count // h_count))
             centre = t_count * (number - h_first) // h_count
             first = t_first + min(max(centre - width // 2, 0), t_count - width)
             if _align_copy(sentences, words, number, first, first + width) or not rows:
@@ -224,6 +231,9 @@ def _join_directions(
                 cell.strength = reverse.strength = 0.0  # Austria is no way to spell Australia.
             if (ours.flags ^ theirs.flags) & (f.RISE | f.FALL) == f.RISE | f.FALL:
                 cell.strength, cell.relation = r.OPPOSED, r.ANTONYM
+            elif ours.flags & theirs.flags & (f.RISE | f.FALL) and cell.strength < r.LOOSE:
+                cell.strength = reverse.strength = r.LOOSE
+                cell.relation = reverse.relation = r.SIMILAR
             if reverse.relation == r.ANTONYM and reverse.strength > cell.strength:
                 cell.strength, cell.relation = reverse.strength, r.ANTONYM
             if cell.relation != r.ANTONYM:
@@ -339,9 +349,9 @@ def _choose_passage(
         for place in range(width if width > 1 else 0):
             gain = 0.0
             for row in range(claim.end - claim.start):
-                if not size or (
-                    best[place, 0, row] >= JOINING_STRENGTH and best[held, 0, row] <= r.LOOSE
-                ):
+                strength, so_far = best[place, 0, row], best[held, 0, row]
+                is_first_match = so_far < MATCH_CREDIT and strength >= JOINING_STRENGTH
+                if not size or is_first_match or so_far < strength == 1:
                     gain += words[claim.start + row].weight * (best[place, 1, row] - best[held, 0, row])
             if gain >= greatest and (gain or not size):
                 weight = 0.0 if sentences[first + place].end > sentences[first + place].start else _EMPTY

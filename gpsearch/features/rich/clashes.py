@@ -8,7 +8,7 @@ from gpsearch.features.rich import flags as f
 from gpsearch.features.rich import relations as r
 from gpsearch.features.rich import word_lists as lists
 from gpsearch.features.rich.alignment import MATCH_CREDIT
-from gpsearch.features.rich.terms import HEDGING, INDOORS, NOWHERE, PARTICLE_BITS, Records
+from gpsearch.features.rich.terms import HEDGING, INDOORS, NOWHERE, PARTICLE_BITS, Record, Records
 from gpsearch.features.rich.words import Reading
 from gpsearch.jit import inner, kernel
 
@@ -22,6 +22,7 @@ COMMON_SENSE = 0.84
 """The least weight of a key that comes from one of a word's first three senses in its own part of speech."""
 AGREEMENT = 0.2
 """How much more similar its company must be for another number to displace one that agrees."""
+_ARGUMENTS = f.NOMINAL | f.ADJECTIVE  # "The old dog" and "the young dog" differ by their adjectives.
 _WORD_CLASSES = f.NOUN | f.VERB | f.ADJECTIVE | f.ADVERB | f.NAME | f.QUANTITY
 _NO_ROLE, _SUBJECT, _OBJECT = 0, -1, -2
 """Other roles are the numbers of prepositions."""
@@ -57,19 +58,21 @@ def _check_pairs(
                 if not is_matched:
                     clashes[place, REPLACED] = _replaced_word(sentences, words, place, claim, spans, keys)
                     continue
+                if word.relation != r.ANTONYM:
+                    clashes[place, OPPOSITE] = _crossed_antonym(words, place, claim, spans, keys)
                 is_stated = word.flags & f.PREDICATE or partner.flags & f.FIRST_HEDGED
                 if partner.hedge != NOWHERE and is_stated and not claim.marks & HEDGING:
                     clashes[place, HEDGE] = word.partner
                 if particles & (INDOORS | opposite_particles(word.marks, partner.marks)):
                     clashes[place, PARTICLE] = word.partner
-                if word.flags & f.NOMINAL:
+                if word.flags & _ARGUMENTS:
                     clashes[place, ROLES] = max(
                         _exchanged_with(words, place, claim), _turned_by(words, place, claim)
                     )
 
 
 @inner
-def _negation_clashes(words: Records, place: int, claim: Records) -> bool:
+def _negation_clashes(words: Records, place: int, claim: Record) -> bool:
     """Whether the word or its partner is under a negation that nothing on the other side answers.
 
     A negation answers another if they share a word, and so does an antonym: "not open" and "closed".
@@ -98,8 +101,42 @@ def opposite_particles(ours: int, theirs: int) -> int:
 
 
 @inner
+def _crossed_antonym(words: Records, place: int, claim: Record, spans: Ints, keys: Records) -> int:
+    """The antonym that T says of this word's neighbour, while it says the word itself of something else.
+
+    So "sales rose and costs fell" opposes "costs rose".
+    """
+    word, partner = words[place], words[words[place].partner]
+    for step in range(-1, 2, 2):
+        if not claim.start <= place + step < claim.end or words[place + step].credit < MATCH_CREDIT:
+            continue
+        neighbour = words[place + step].partner
+        source, other = neighbour - step, word.partner + step
+        if not (_is_beside(words, neighbour, source) and _is_beside(words, word.partner, other)):
+            continue
+        theirs = words[source]
+        if words[other].base == words[neighbour].base or (theirs.negation < 0) != (word.negation < 0):
+            continue
+        if (word.flags ^ theirs.flags) & (f.RISE | f.FALL) == f.RISE | f.FALL:
+            return source
+        for implied in range(spans[theirs.term, r.PARENTS_END], spans[theirs.term, r.END]):
+            for own in range(spans[partner.term, r.START], spans[partner.term, r.HAS_END]):
+                if keys[implied].relation == r.ANTONYM and keys[implied].key == keys[own].key:
+                    return source
+    return NOWHERE
+
+
+@inner
+def _is_beside(words: Records, place: int, other: int) -> bool:
+    """Whether there is such another word, in this one's segment."""
+    if not 0 <= other < len(words):
+        return False
+    return words[other].sentence == words[place].sentence and words[other].segment == words[place].segment
+
+
+@inner
 def _replaced_word(
-    sentences: Records, words: Records, place: int, claim: Records, spans: Ints, keys: Records
+    sentences: Records, words: Records, place: int, claim: Record, spans: Ints, keys: Records
 ) -> int:
     """An unmatched word of the passage that stands in this one's place, or is its sibling in WordNet."""
     word = words[place]
@@ -131,7 +168,7 @@ def _replaced_word(
 
 
 @inner
-def _clashing_number(sentences: Records, words: Records, place: int, claim: Records) -> int:
+def _clashing_number(sentences: Records, words: Records, place: int, claim: Record) -> int:
     """The passage's number that has this one's value in another unit, or another value for the same thing."""
     word = words[place]
     is_met = word.credit >= MATCH_CREDIT or word.relation == r.MORE_GENERAL
@@ -162,7 +199,7 @@ def _clashing_number(sentences: Records, words: Records, place: int, claim: Reco
 
 
 @inner
-def _shared_words(words: Records, number: int, claim: Records, theirs: Records, sentence: Records) -> float:
+def _shared_words(words: Records, number: int, claim: Record, theirs: Record, sentence: Record) -> float:
     """The words that the segments of two numbers share. Each counts by its nearness to H's number."""
     count, ours = 0.0, words[number]
     for place in range(claim.start, claim.end):
@@ -176,12 +213,12 @@ def _shared_words(words: Records, number: int, claim: Records, theirs: Records, 
 
 
 @inner
-def _exchanged_with(words: Records, place: int, claim: Records) -> int:
+def _exchanged_with(words: Records, place: int, claim: Record) -> int:
     """The partner of another word of H, where the two partners have each other's roles."""
     word, partner = words[place], words[words[place].partner]
     for other in range(claim.start, claim.end):
         second, its_partner = words[other], words[words[other].partner]
-        if second.credit < MATCH_CREDIT or not second.flags & f.NOMINAL or second.base == word.base:
+        if second.credit < MATCH_CREDIT or not second.flags & _ARGUMENTS or second.base == word.base:
             continue
         if partner.sentence != its_partner.sentence:
             continue
@@ -209,7 +246,7 @@ def _exchanged_with(words: Records, place: int, claim: Records) -> int:
 
 
 @inner
-def _turned_by(words: Records, place: int, claim: Records) -> int:
+def _turned_by(words: Records, place: int, claim: Record) -> int:
     """The verb of T whose subject is this word's partner, where H makes the word its object; or the reverse.
 
     A subject counts only if the verb has an object: "opened the door" does imply "the door opened".

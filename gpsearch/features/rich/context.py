@@ -5,7 +5,7 @@ import numpy as np
 from gpsearch.features.ragged import Ints
 from gpsearch.features.rich import flags as f
 from gpsearch.features.rich import word_lists as lists
-from gpsearch.features.rich.terms import NOWHERE, Records
+from gpsearch.features.rich.terms import NOWHERE, Record, Records
 from gpsearch.jit import inner, kernel
 
 NEGATION_REACH, HEDGE_REACH = 6, 4
@@ -17,7 +17,7 @@ PARTICLE_REACH, BOUND_REACH, AGENT_REACH = 3, 3, 2
 
 @kernel
 def read_context(tokens: Ints, terms: Records, sentences: Records, words: Records) -> None:
-    """Fills in each word's clause, scopes, preposition, voice and unit. The last sentence only ends the rest."""
+    """Fills in each word's clause, scopes, preposition, voice and unit."""
     for number in range(len(sentences) - 1):
         sentence, end = sentences[number], sentences[number + 1].first_token
         _read_scopes(tokens, terms, sentence, end, words)
@@ -25,7 +25,7 @@ def read_context(tokens: Ints, terms: Records, sentences: Records, words: Record
 
 
 @inner
-def _read_scopes(tokens: Ints, terms: Records, sentence: Records, end: int, words: Records) -> None:
+def _read_scopes(tokens: Ints, terms: Records, sentence: Record, end: int, words: Records) -> None:
     """Notes the negation and the hedge over each word."""
     place, negation, hedge, doubt = sentence.start, NOWHERE, NOWHERE, NOWHERE
     negation_left = hedge_left = previous = 0
@@ -62,18 +62,19 @@ def _read_scopes(tokens: Ints, terms: Records, sentence: Records, end: int, word
             is_local |= token > sentence.first_token and terms[tokens[token - 1]].preposition == lists.WITH
         if flags & f.HEDGE and not flags & f.PROPER:
             hedge, hedge_left = token, HEDGE_REACH
-        is_relative = (flags & f.RELATIVE and previous & f.NOUN or is_relative * flags & f.AUXILIARY) != 0
+        is_relative = ((flags & f.RELATIVE and previous & f.NOUN) or is_relative * flags & f.AUXILIARY) != 0
         previous = flags
     if negation_left == NEGATION_REACH and place > sentence.start and words[place - 1].token != negation:
         words[place - 1].negation = negation  # "Ann won, and Bob did not."
 
 
 @inner
-def _read_syntax(tokens: Ints, terms: Records, sentence: Records, end: int, words: Records) -> None:
+def _read_syntax(tokens: Ints, terms: Records, sentence: Record, end: int, words: Records) -> None:
     """Notes each word's clause, preposition and nearby particles, a verb's voice and a number's unit."""
     place = sentence.start
     clause = segment = preposition = preposition_left = previous = 0
     after_be = False
+    is_fronted = terms[tokens[sentence.first_token]].preposition != 0  # "In 1921," belongs with what follows.
     for token in range(sentence.first_token, end):
         term = terms[tokens[token]]
         flags = term.flags
@@ -97,18 +98,21 @@ def _read_syntax(tokens: Ints, terms: Records, sentence: Records, end: int, word
                     word.flags |= f.PASSIVE | f.HAS_AGENT
             if not np.isnan(word.value) and not flags & (f.DATE | f.ORDINAL):
                 _read_unit(terms, words, place, sentence.end)
-            if token + 1 < end and terms[tokens[token + 1]].flags & f.POSSESSIVE:
-                word.flags |= f.OWNER
+            following = terms[tokens[min(token + 1, end - 1)]]
+            word.flags |= f.OWNER * (following.flags & f.POSSESSIVE != 0)
+            if flags & f.MOTION:
+                word.flags |= following.flags & (f.RISE | f.FALL) * (following.flags & f.CONTENT == 0)
             after_be &= word.flags & (f.ADJECTIVE | f.ADVERB | f.OWNER) != 0
             place += 1
         preposition_left -= 1
         if term.preposition:
             preposition, preposition_left, after_be = term.preposition, PREPOSITION_REACH, False
-        elif flags & (f.VERB | f.BREAK | f.BE):
+        elif flags & (f.VERB | f.BREAK | f.BE) or (is_fronted and flags & (f.YEAR | f.DATE)):
             preposition_left = 0
         after_be = (after_be and not flags & f.BREAK) or flags & f.BE != 0
         clause += flags & f.CLAUSE_OPENER != 0
-        segment += flags & (f.CLAUSE_OPENER | f.BREAK) != 0
+        if flags & (f.CLAUSE_OPENER | f.BREAK):
+            segment, is_fronted = segment + (not is_fronted), False
         previous = flags
 
 

@@ -4,7 +4,7 @@ from math import inf
 
 from gpsearch.features.info import AGAINST, FOR, NEITHER, FeatureInfo
 
-RICH_FEATURES = {
+_FROM_ALIGNMENT = {
     "support": FeatureInfo(
         "Share of the evidence for H: matched words against missing, scattered or negated ones", FOR
     ),
@@ -53,7 +53,6 @@ RICH_FEATURES = {
     "same_roles": FeatureInfo(
         "Share of H's matched nouns under the same preposition as in T, or under none in both", FOR
     ),
-    "worst_sentence": FeatureInfo("How well T covers the sentence of H that it covers least", FOR),
     "cover_sentence": FeatureInfo("How well T covers H when each sentence of H may use just one of T's", FOR),
     "cover_tokens": FeatureInfo(
         "Share of H's tokens, function words too, that its passage has as written", FOR
@@ -67,7 +66,7 @@ RICH_FEATURES = {
     ),
     "flipped": FeatureInfo("Share of H's words that are matched, but negated on one side only", AGAINST),
     "refuted": FeatureInfo(
-        "Where one side alone negates, the least credit of any word in the negated sentence", AGAINST
+        "If one side alone is negated, how well the other side covers its least covered word; else 0", AGAINST
     ),
     "hedged": FeatureInfo("1 if H states what T only hedges (may, plans to, if) or asks", AGAINST),
     "wrong_number": FeatureInfo("1 if T gives another number, unit or date for the same thing", AGAINST),
@@ -80,7 +79,7 @@ RICH_FEATURES = {
         "1 if H has a preposition that its passage lacks, other than of, by and than", AGAINST
     ),
     "generalised": FeatureInfo("1 if H has a more general word for one of T's, as dog for poodle", NEITHER),
-    "personal": FeatureInfo("1 if H speaks of I, we or you, and its passage does not", AGAINST),
+    "personal": FeatureInfo("1 if H says I or we, or asks a question, and its passage does not", AGAINST),
     "absolute": FeatureInfo("1 if H says all, most, always or only, and its passage does not", AGAINST),
     "clause_gap": FeatureInfo(
         "Share of neighbouring matches that lie more clauses apart in T than in H", AGAINST
@@ -88,30 +87,33 @@ RICH_FEATURES = {
     "late_start": FeatureInfo(
         "Share of T's best sentence that comes before the first word that H covers", AGAINST
     ),
+    "length_t": FeatureInfo("Content words in T, as log(1 + count)", NEITHER, high=inf),
+}
+VECTOR_FEATURES = {
     "similarity": FeatureInfo("Cosine of the summed word vectors of H and of its passage", FOR),
     "near_h": FeatureInfo(
-        "How well T covers H, where a word earns at least its best cosine with a word of T", FOR
+        "How well T covers H, with word vectors for near matches; a word that clashes earns nothing", FOR
     ),
-    "near_t": FeatureInfo(
-        "How well H covers its passage, where a word earns at least its best cosine", NEITHER
-    ),
+    "worst_sentence": FeatureInfo("The lowest near_h of any one sentence of H", FOR),
+    "near_t": FeatureInfo("How well H covers its passage of T, with word vectors for near matches", NEITHER),
     "farthest": FeatureInfo(
-        "Greatest distance of a word of H from its passage; light words count for less", AGAINST
+        "How far H's least supported word is from its passage, by WordNet and word vectors", AGAINST
     ),
     "late_miss": FeatureInfo(
-        "As `farthest`, times how late the word comes in its sentence; negated words aside", AGAINST
+        "Greatest distance of an unnegated word of H from its passage, times how late it comes",
+        AGAINST,
     ),
-    "last_miss": FeatureInfo(
-        "Distance of the word that ends a sentence of H; light words count for less", AGAINST
-    ),
+    "last_miss": FeatureInfo("How far the last word of a sentence of H is from its passage", AGAINST),
     "key_miss": FeatureInfo(
-        "Greatest distance of a word of H, times how much the word says (its vector's length)", AGAINST
+        "Greatest distance of a word of H from its passage, times how informative the word is", AGAINST
     ),
     "new_adjective": FeatureInfo("Greatest distance of an adjective of H from its passage", AGAINST),
     "novelty": FeatureInfo(
-        "Sum over H's words of weight, lateness and cubed distance, as log(1 + sum)", AGAINST, high=inf
+        "Weight of H's unsupported words, far and late ones most, as log(1 + weight)",
+        AGAINST,
+        high=inf,
     ),
-    "length_t": FeatureInfo("Content words in T, as log(1 + count)", NEITHER, high=inf),
 }
+RICH_FEATURES = _FROM_ALIGNMENT | VECTOR_FEATURES
 SUMMARIES = ("support", "containment", "clash", "denial")
 """The features that blend several kinds of evidence under hand-set weights."""

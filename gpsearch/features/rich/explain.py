@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gpsearch.features.batch import Batch, make_batch
+from gpsearch.features.batch import make_batch
 from gpsearch.features.explain import WordMatch
 from gpsearch.features.ragged import Ints
 from gpsearch.features.rich import clashes as c
+from gpsearch.features.rich import flags as f
 from gpsearch.features.rich import terms
 from gpsearch.features.rich.alignment import align
 from gpsearch.features.rich.relations import RELATION_NAMES
@@ -27,7 +28,7 @@ class SentenceSupport:
     sentence: str
     """A sentence of the hypothesis, as cleaned."""
     support: float
-    """How well its passage covers it, from 0 to 1. The least of these is `worst_sentence`."""
+    """Its own `near_h`, from 0 to 1. The least of these is `worst_sentence`."""
     passage: tuple[str, ...]
     """The sentences of the text that support it best, the best first."""
 
@@ -56,9 +57,8 @@ def aligned_words(
     A word without a partner shows the word whose vector is `near` its own, if any is, and their cosine.
     """
     pair = _Pair(text, hypothesis, settings)
-    nearest = add_up_vectors(pair.batch, pair.reading, pair.clashes)[1]
-    matches = []
-    for place in pair.h_words:
+    nearest, matches = pair.nearest, []
+    for place in pair.h_words.tolist():
         word = pair.words[place]
         partner, relation, weight = word["partner"], RELATION_NAMES[word["relation"]], word["credit"]
         if partner == NOWHERE and nearest[place]["cosine"] >= NEAR_COSINE:
@@ -74,10 +74,11 @@ def findings(text: str, hypothesis: str, settings: FeatureSettings = DEFAULT_SET
     supports, clashes = [], []
     for number in range(*pair.reading.sides[1:]):
         claim = pair.sentences[number]
-        words = pair.words[claim["start"] : claim["end"]]
-        if len(words):
+        words = slice(claim["start"], claim["end"])
+        if words.start < words.stop:
             passage = claim["passage"][: claim["passage_size"]]
-            support = round(float(np.average(words["credit"], weights=words["weight"])), _DECIMALS)
+            shortfall = np.average(pair.nearest["shortfall"][words], weights=pair.words["weight"][words])
+            support = round(1 - float(shortfall), _DECIMALS)
             supports.append(
                 SentenceSupport(pair.sentence(number), support, tuple(map(pair.sentence, passage)))
             )
@@ -92,9 +93,10 @@ class _Pair:
 
     def __init__(self, text: str, hypothesis: str, settings: FeatureSettings) -> None:
         settings.verify_files()
-        self.batch: Batch = make_batch([text], [hypothesis], settings)
+        self.batch = make_batch([text], [hypothesis], settings)
         self.reading = align(self.batch)
         self.clashes = c.find_clashes(self.batch, self.reading)
+        self.nearest = add_up_vectors(self.batch, self.reading, self.clashes)[1]
         sides, self.sentences, self.words = self.reading
         self.h_words = np.flatnonzero(self.words["sentence"] >= sides[1])
         self._forms = [self.batch.types.forms[term] for term in self.batch.tokens.values]
@@ -126,7 +128,7 @@ class _Pair:
                     found.append(self.marked("opposite", number, c.opposite_particles(*marks)))
             elif kind in (c.OPPOSITE, c.NUMBER, c.REPLACED):
                 found += [
-                    Clash(name, self._amount(source), self._amount(place))
+                    Clash(name, self._phrase(source), self._phrase(place))
                     for place, source in zip(places, sources, strict=True)
                 ]
             elif len(places):
@@ -144,10 +146,11 @@ class _Pair:
         passage = self.sentences["passage"][number][: self.sentences["passage_size"][number]]
         return Clash(kind, self._tokens_with(bits, passage), self._tokens_with(bits, [number]))
 
-    def _amount(self, place: int) -> str:
-        """A word; or a number with its bound and unit."""
+    def _phrase(self, place: int) -> str:
+        """A word, with the particle of "went up", or the bound and unit of a number."""
         word = self.words[place]
         first, last = word["token"], self.words["token"][max(place, word["unit"])]
+        last += bool(word["flags"] & f.MOTION and word["flags"] & (f.RISE | f.FALL))
         while word["bound"] and not self._terms["bound"][first]:
             first -= 1
         return self._quote(first, last + 1)

@@ -44,7 +44,6 @@ _FROM_TOTALS: Definitions = {
     "cover_exact": lambda t: 1 - _share(t, "inexact", "weight"),
     "cover_common": lambda t: 1 - _share(t, "common_missing", "common_weight"),
     "cover_nouns": lambda t: 1 - _share(t, "noun_missing", "noun_weight"),
-    "worst_sentence": lambda t: 1 - t["worst_sentence"],
     "missing": lambda t: np.log1p(t["missing"]),
     "worst_miss": lambda t: t["worst_miss"],
     "new_names": lambda t: np.log1p(t["new_names"]),
@@ -77,7 +76,8 @@ _FROM_TOTALS: Definitions = {
 }
 _FROM_VECTORS: Definitions = {
     "similarity": lambda v: v["similarity"],
-    "near_h": lambda v: 1 - _share(v, "distance", "weight"),
+    "near_h": lambda v: 1 - _share(v, "shortfall", "weight"),
+    "worst_sentence": lambda v: 1 - v["worst_sentence"],
     "near_t": lambda v: 1 - _share(v, "t_distance", "t_weight"),
     "farthest": lambda v: v["farthest"],
     "novelty": lambda v: np.log1p(v["novelty"]),
@@ -90,7 +90,8 @@ _FROM_VECTORS: Definitions = {
 
 def compute(batch: Batch, names: Collection[str] = RICH_FEATURES) -> dict[str, Floats]:
     """Those of the names that belong to this family. The vectors are loaded only if one needs them."""
-    reading, features = align(batch), {}
+    features: dict[str, Floats] = {}
+    reading = align(batch)
     clashes = find_clashes(batch, reading)
     if wanted := _FROM_TOTALS.keys() & names:
         totals = add_up(batch, reading, clashes)

@@ -19,7 +19,7 @@ def has_opposite(totals: Records) -> Flags:
 
 def support(totals: Records) -> Floats:
     """The evidence for the hypothesis, as a share of all the evidence."""
-    # Even a false hypothesis tends to share names and numbers with its text; a true one rarely brings new ones.
+    # Even a false hypothesis tends to share its text's names and numbers; a true one rarely brings new ones.
     in_favour = 1 + 1.2 * totals["credit"] - 0.6 * totals["number_credit"] - 0.4 * totals["name_credit"]
     against = (
         1.2 * totals["number_missing"]

@@ -1,5 +1,6 @@
 """What the measurements need to know of each distinct token, and WordNet's two-word phrases."""
 
+import re
 import struct
 from functools import lru_cache
 from string import ascii_uppercase
@@ -13,14 +14,15 @@ from gpsearch.features.ragged import Flags, Ints
 from gpsearch.features.rich import flags as f
 from gpsearch.features.rich import word_lists as lists
 from gpsearch.features.text.numerals import numeric_value
-from gpsearch.features.text.tokens import CACHED_WORDS
 from gpsearch.features.text.units import UNITS
-from gpsearch.features.text.words import DATE, ORDINAL, PUNCTUATION, WORD, Token, is_content
+from gpsearch.features.text.words import CACHED_WORDS, DATE, ORDINAL, PUNCTUATION, WORD, Token, is_content
 from gpsearch.features.wordnet.database import NOUN, PARTS_OF_SPEECH, POS_COUNT, VERB, WordNet
 from gpsearch.jit import kernel
 
 Records = NDArray[Any]
 """A structured array."""
+Record = Any
+"""One of its items. Compiled code reads the fields as attributes."""
 
 NOWHERE = -1
 YEARS = range(1000, 2100)
@@ -72,13 +74,17 @@ _FLAGGED_WORDS = {
     f.PRONOUN: lists.PRONOUNS,
     f.SYMMETRIC: lists.SYMMETRIC_WORDS,
     f.POSSESSIVE: ("'s",),
+    f.MOTION: lists.MOTIONS,
+    f.RISE: ("up",),
+    f.FALL: ("down",),
     f.CONDITION: ("if", "unless"),
     f.QUESTION_MARK: ("?",),
     f.ONLY: ("only", "just"),
 }
 _FLAGS_OF_TAG = {"NN": f.NOUN, "VB": f.VERB, "JJ": f.ADJECTIVE, "RB": f.ADVERB}
 _POS_OF_TAG = dict(zip(_FLAGS_OF_TAG, PARTS_OF_SPEECH, strict=True))
-_NO_VOWELS = str.maketrans("", "", "aeiouy")
+_UNSOUNDED = re.compile(r"[aeiouy]|(.)(?=\1)")
+"""Vowels and doubled letters, in which the spellings of a name differ most."""
 _PREPOSITIONS = {word: number for number, word in enumerate(lists.PREPOSITIONS, 1)}
 
 
@@ -170,7 +176,7 @@ def _variants(word: str, is_title: bool) -> list[str]:
         return []
     shortest = max(STEM_LETTERS, len(word) - ENDING_LETTERS)
     stems = [word[:length] + " stem" for length in range(shortest, len(word) + 1)]
-    if is_title and len(consonants := word[1:].translate(_NO_VOWELS)) >= 3:
+    if is_title and len(consonants := _UNSOUNDED.sub("", word[1:])) >= 3:
         stems.append(f"{word[0]}{consonants} name")
     return stems
 

@@ -9,7 +9,7 @@ from gpsearch.features.rich import flags as f
 from gpsearch.features.rich import terms
 from gpsearch.features.rich.alignment import MATCH_CREDIT
 from gpsearch.features.rich.relations import MORE_SPECIFIC, SAME_WORD
-from gpsearch.features.rich.terms import NOWHERE, Records
+from gpsearch.features.rich.terms import NOWHERE, Record, Records
 from gpsearch.features.rich.word_lists import THAN
 from gpsearch.features.rich.words import Reading
 from gpsearch.jit import inner, kernel
@@ -23,7 +23,7 @@ PHRASE_REACH = 2
 _FIELDS = (
     # H's words: how many, their weight, and the part of it that T does not cover.
     "words weight missing inexact common_weight common_missing noun_weight noun_missing worst_miss "
-    "worst_sentence outside_sentence unmatched credit new_names new_numbers generalised "
+    "outside_sentence unmatched credit new_names new_numbers generalised "
     # For `support`, by class of word: the credit, and the rarity that is missing.
     "number_credit name_credit number_missing name_missing light_missing verb_missing other_missing "
     # The words of the passages, and of all T.
@@ -103,13 +103,13 @@ def _add_pairs(sides: Ints, sentences: Records, words: Records, clashes: Ints, t
                 lead += 1
             total.t_lead = max(total.t_lead, lead / max(best.end - best.start, 1))
         if total.t_words and not total.words:  # Nothing supports a hypothesis without words.
-            total.weight = total.missing = total.inexact = total.worst_miss = total.worst_sentence = 1.0
+            total.weight = total.missing = total.inexact = total.worst_miss = 1.0
             total.words = total.unmatched = total.other_missing = total.outside_sentence = 1.0
             total.tokens = total.new_tokens = 1.0
 
 
 @inner
-def _add_coverage(words: Records, claim: Records, total: Records) -> None:
+def _add_coverage(words: Records, claim: Record, total: Record) -> None:
     start, end = claim.start, claim.end
     weight = missing = 0.0
     for place in range(start, end):
@@ -146,12 +146,10 @@ def _add_coverage(words: Records, claim: Records, total: Records) -> None:
     total.words += end - start
     total.weight += weight
     total.missing += missing
-    if weight:
-        total.worst_sentence = max(total.worst_sentence, missing / weight)
 
 
 @inner
-def _add_links(words: Records, number: int, start: int, end: int, total: Records) -> None:
+def _add_links(words: Records, number: int, start: int, end: int, total: Record) -> None:
     """How far apart, in what order and under which prepositions the partners of the matched words stand."""
     voices, last = 0, NOWHERE
     for place in range(start, end):
@@ -198,7 +196,7 @@ def _add_links(words: Records, number: int, start: int, end: int, total: Records
 
 
 @inner
-def _add_clashes(sentences: Records, words: Records, number: int, clashes: Ints, total: Records) -> None:
+def _add_clashes(sentences: Records, words: Records, number: int, clashes: Ints, total: Record) -> None:
     negated = NOWHERE
     for place in range(sentences[number].start, sentences[number].end):
         word = words[place]

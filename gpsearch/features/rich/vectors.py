@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpsearch.features.batch import Batch, shared
 from gpsearch.features.ragged import Floats, Ints, from_lists
@@ -12,8 +13,10 @@ from gpsearch.features.rich.relations import ANTONYM
 from gpsearch.features.rich.terms import NOWHERE, Records, terms_of
 from gpsearch.features.rich.vector_data import DIMENSIONS, piece_vectors, tokenizer
 from gpsearch.features.rich.words import Reading
-from gpsearch.features.text.tokens import CACHED_WORDS
+from gpsearch.features.text.words import CACHED_WORDS
 from gpsearch.jit import inner, kernel
+
+Singles = NDArray[np.float32]
 
 LONGEST_WORD = 40
 """In characters; the rest of a longer token is not read."""
@@ -23,13 +26,15 @@ _GREATEST_BYTE = 127
 _HALF_FLOATS = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
 """Numba has no half-precision type."""
 
-NEAREST = np.dtype([("word", "i8"), ("cosine", "f8")])
-"""For a word, the word on the other side whose vector is nearest."""
+NEAREST = np.dtype([("word", "i8"), ("cosine", "f8"), ("shortfall", "f8")])
+"""For a word, the word on the other side whose vector is nearest; and for a word of H, its shortfall."""
 _FIELDS = (
-    "similarity weight distance t_weight t_distance farthest late_miss last_miss key_miss adjective novelty"
+    "similarity weight shortfall worst_sentence farthest novelty late_miss last_miss key_miss adjective "
+    "t_weight t_distance"
 )
 VECTOR_TOTALS = np.dtype([(name, "f8") for name in _FIELDS.split()])
-"""A word's *distance* is 1 less the greater of its credit and its best cosine."""
+"""A word's *distance* is 1 less the greater of its credit and its best cosine. Its *shortfall* is the
+same, but 1 if it clashes."""
 
 
 @lru_cache(maxsize=CACHED_WORDS)
@@ -49,7 +54,7 @@ def _vectors_of(batch: Batch) -> tuple[Ints, Floats]:
 
 @kernel
 def _add_pieces(
-    offsets: Ints, pieces: Ints, matrix: Ints, floats: Floats, total: Floats, vectors: Ints, lengths: Floats
+    offsets: Ints, pieces: Ints, matrix: Ints, floats: Singles, total: Singles, vectors: Ints, lengths: Floats
 ) -> None:
     for term in range(len(vectors)):
         for axis in range(DIMENSIONS):
@@ -100,7 +105,7 @@ def _compare_words(
     for pair in range(len(totals)):
         total, has_text = totals[pair], False
         for number in range(sides[2 * pair + 1], sides[2 * pair + 2]):
-            claim = sentences[number]
+            claim, weight, lost = sentences[number], 0.0, 0.0
             for place in range(claim.start, claim.end):
                 word = words[place]
                 # Another number or name is another thing, however near its vector; and so is an antonym.
@@ -123,14 +128,18 @@ def _compare_words(
                 shortfall, importance = distance, min(word.weight, 1.0)
                 for kind in range(REPLACED):
                     shortfall = shortfall if clashes[place, kind] == NOWHERE else 1.0
-                total.weight += word.weight
-                total.distance += word.weight * shortfall
+                nearest[place].shortfall = shortfall
+                weight, lost = weight + word.weight, lost + word.weight * shortfall
                 total.novelty += word.weight * lateness * shortfall**3
                 total.farthest = max(total.farthest, importance * shortfall)
                 total.late_miss = max(total.late_miss, importance * distance * lateness * (word.negation < 0))
                 total.last_miss = max(total.last_miss, importance * distance * (place == claim.end - 1))
                 total.key_miss = max(total.key_miss, distance * min(lengths[word.term, 1] / LONG_VECTOR, 1.0))
                 total.adjective = max(total.adjective, distance * (word.flags & f.ADJECTIVE != 0))
+            total.weight += weight
+            total.shortfall += lost
+            if weight:
+                total.worst_sentence = max(total.worst_sentence, lost / weight)
         for number in range(sides[2 * pair], sides[2 * pair + 1]):
             sentence = sentences[number]
             has_text |= sentence.end > sentence.start
@@ -141,7 +150,7 @@ def _compare_words(
                 )
         if not total.weight:  # A hypothesis without words is like a text without any, and unlike all others.
             total.similarity = not has_text
-            total.weight = total.distance = has_text
+            total.weight = total.shortfall = total.worst_sentence = has_text
             total.novelty = total.farthest = total.late_miss = total.last_miss = total.key_miss = has_text
 
 
@@ -153,7 +162,7 @@ def _compare_sums(
     terms: Records,
     vectors: Ints,
     lengths: Floats,
-    sums: Floats,
+    sums: Singles,
     totals: Records,
 ) -> None:
     """The cosine of the summed vectors of H's tokens and of its passages'. `sums` is scratch space."""

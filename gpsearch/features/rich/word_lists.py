@@ -28,9 +28,9 @@ CLAUSE_OPENERS = RELATIVES | word_set(
 )
 PREPOSITIONS = tuple(
     """
-    by of than to with near beside about above across after against along among around as at before behind below
-    beneath between beyond despite during for from in inside into off on onto outside over since through
-    toward towards under until upon within without
+    by of than to with near beside about above across after against along among around as at before behind
+    below beneath between beyond despite during for from in inside into off on onto outside over since
+    through toward towards under until upon within without
     """.split()  # noqa: SIM905
 )
 """A preposition's number is its place here, counted from 1."""
@@ -60,7 +60,8 @@ OPPOSITE_PARTICLES = tuple(
         ("he", "she"),
     )
 )
-PERSONAL = word_set("i me my mine myself we our ours you your yours yourself")
+PERSONAL = word_set("i me my mine myself we our ours ?")
+"""Not "you": an answer rightly turns "members may" into "you may"."""
 UNIVERSALS = word_set("all every everyone everybody everything always entire entirely completely")
 EXCLUSIVES = word_set("only solely exclusively alone sole")
 MAJORITIES = UNIVERSALS | word_set("most mostly usually majority")
@@ -76,8 +77,10 @@ LIGHT_WORDS = word_set(
 """A hypothesis uses these to state what a text leaves implicit: "is located in", "is wearing"."""
 
 RISES = word_set("rise grow growth increase climb soar surge gain expand raise boost improve double")
-FALLS = word_set("fall shrink decrease decline drop plunge plummet slump dip reduce lower cut worsen halve")
+FALLS = word_set("fall shrink decrease decline drop plunge plummet slump dip reduce lower worsen halve")
 """Base forms. Each rise is the opposite of each fall, which WordNet says of only a few."""
+MOTIONS = word_set("go goes going went gone come comes came move moves moved")
+"""With "up" or "down" these are rises and falls too."""
 
 SYMMETRIC_WORDS = word_set(
     """

@@ -26,27 +26,26 @@ WORD = np.dtype(
         ("base", "i8"),  # Fields with the names of a `TERM`'s are its term's.
         ("value", "f8"),  # Of a number, times the size of its unit.
         ("dimension", "i8"),  # Of a number's unit.
-        ("acronym", "i4"),
-        ("initial", "i2"),
-        ("preposition", "i1"),  # Whose phrase holds the word.
-        ("bound", "i1"),  # Of a number: "about", "more than", ...
-        ("token", "i4"),
-        ("term", "i4"),
-        ("phrase", "i4"),
-        ("sentence", "i4"),
-        ("clause", "i4"),  # Goes up at each clause opener.
-        ("segment", "i4"),  # Goes up there too, and at each comma.
-        ("negation", "i4"),  # The token that negates the word, or `NOWHERE`; likewise the next.
-        ("hedge", "i4"),
-        ("unit", "i4"),  # The word that a number counts, or `NOWHERE`.
-        ("partner", "i4"),  # From here on, the alignment's. For a word of H, a word of T or `NOWHERE`.
-        ("relation", "i4"),
-        ("taken_by", "i4"),  # For a word of T, the last sentence of H that was seen to match it.
+        ("acronym", "i8"),
+        ("initial", "i8"),
+        ("preposition", "i8"),  # Whose phrase holds the word.
+        ("bound", "i8"),  # Of a number: "about", "more than", ...
+        ("token", "i8"),
+        ("term", "i8"),
+        ("phrase", "i8"),
+        ("sentence", "i8"),
+        ("clause", "i8"),  # Goes up at each clause opener.
+        ("segment", "i8"),  # Goes up there too, and at each comma.
+        ("negation", "i8"),  # The token that negates the word, or `NOWHERE`; likewise the next.
+        ("hedge", "i8"),
+        ("unit", "i8"),  # The word that a number counts, or `NOWHERE`.
+        ("partner", "i8"),  # From here on, the alignment's. For a word of H, a word of T or `NOWHERE`.
+        ("relation", "i8"),
+        ("taken_by", "i8"),  # For a word of T, the last sentence of H that was seen to match it.
         ("credit", "f8"),  # How well its partner covers a word of H, or any word of H a word of T.
         ("rarity", "f8"),  # About 1 for an everyday noun.
         ("weight", "f8"),
-    ],
-    align=True,
+    ]
 )
 SENTENCE = np.dtype(
     [

@@ -22,6 +22,7 @@ def relations(text, hypothesis, **settings):
         ("an invention", "she invented", ["derivation"]),
         ("with Hamdoun", "with Hamdoon", ["spelling"]),
         ("in Tromsö", "in Tromso", ["same word"]),
+        ("with Patterson", "with Paterson", ["spelling"]),
         ("in Austria", "in Australia", [None]),
         ("3 km", "3,000 metres", ["amount", "amount"]),
         ("135 seats", "over 100 seats", ["amount", "same word"]),
@@ -72,10 +73,10 @@ def test_without_a_tagger_wordnet_still_counts():
 
 def test_each_sentence_has_its_own_support_and_passage():
     text = "The mill opened in 1921. Rain fell. It grinds rye."
-    first, second = findings(text, "The mill grinds rye. Volcanoes erupt.").sentences
+    first, second = findings(text, "The mill grinds rye. It is in Peru.").sentences
     assert (first.sentence, first.support) == ("The mill grinds rye.", 1)
     assert first.passage == ("It grinds rye.", "The mill opened in 1921.")
-    assert (second.sentence, second.support) == ("Volcanoes erupt.", 0)
+    assert (second.sentence, second.support) == ("It is in Peru.", 0)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,8 @@ def test_each_sentence_has_its_own_support_and_passage():
         ("The gate isn't locked.", "The gate is locked.", ("negation", "n't locked", "locked")),
         ("The board may resign.", "The board resigned.", ("hedge", "may resign", "resigned")),
         ("Profits rose.", "Profits fell.", ("opposite", "rose", "fell")),
-        ("Prices went up.", "Prices went down.", ("opposite", "up", "down")),
+        ("She walked up.", "She walked down.", ("opposite", "up", "down")),
+        ("Rents fell.", "Rents went up.", ("opposite", "fell", "went up")),
         ("It holds 80 sheep.", "It holds more than 90 sheep.", ("number", "80 sheep", "more than 90 sheep")),
         ("Peru beat Spain.", "Spain beat Peru.", ("roles", "Peru beat Spain", "Spain beat Peru")),
         ("She ate a pear.", "She ate a biscuit.", ("replaced", "pear", "biscuit")),

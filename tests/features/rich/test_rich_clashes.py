@@ -24,6 +24,8 @@ CASES = {
         Mia gave Leo a lamp. | Leo gave Mia a lamp.
         Peru lost to Spain. | Spain lost to Peru.
         The box is on the rug. | The rug is on the box.
+        In 2016 Orion bought its small rival Vega, and moved. | Vega bought Orion in 2016.
+        The old lake is deeper than the new lake. | The new lake is deeper than the old lake.
         Stress causes insomnia. | Insomnia causes stress.
         The clerk, who was new, thanked the judge. | The judge thanked the clerk.
         The fox was chased by a hound. | The fox chased a hound.
@@ -71,6 +73,10 @@ CASES = {
         Peru won the final. | Peru lost the final.
         The shop is open. | The shop is closed.
         The trade is legal. | The trade is illegal.
+        Rents fell. | Rents went up.
+        Wages rose while rents fell. | Rents rose.
+        Wages rose. Rents fell. | Rents rose.
+        Peru won the cup, and lost the league. | Peru lost the cup.
         Prices went up. | Prices went down.
         She left before the vote. | She left after the vote.
         They play inside the big old sports hall. | They play outside.
@@ -162,6 +168,11 @@ CASES = {
         The mill opened on 4 May 1921 with six looms. | The mill opened in 1921.
         The mill opened in 1921 and closed in 1960. | The mill closed in 1960.
         The mill opened in 1921. | The mill opened before 1930.
+        The mill opened in 1921. In 1960, the mill was sold. | The mill was sold in 1960.
+        Rents rose and then fell. | Rents fell.
+        Peru won the cup, and lost the league. | Peru lost the league.
+        Rents decreased. | Rents went down.
+        Members can borrow maps. | You can borrow maps.
         All swans swim. | Most swans swim.
         I keep otters. | I keep animals.
     """,

@@ -63,7 +63,7 @@ def test_a_copy_is_at_the_best_end_of_every_directed_feature(text):
 @pytest.mark.parametrize("hypothesis", ["", "?!", "She was with them."])
 def test_a_hypothesis_without_content_is_not_covered_by_another_text(hypothesis):
     features = features_of([("The poodle ate.", hypothesis)])
-    assert [features[name].item() for name in ("cover_h", "cover_tokens", "worst_sentence")] == [0, 0, 0]
+    assert [features[name].item() for name in ("cover_h", "cover_tokens")] == [0, 0]
 
 
 @given(st.permutations(STORY), st.sampled_from(CLAIMS))

@@ -27,7 +27,7 @@ CASES = [
     ("cover_nouns", "The poodle ate", "The poodle sold a sandwich", 1 / 2),
     ("cover_nouns", "The poodle ate", "It ate", 1),
     ("cover_t", "The poodle ate. Rain fell.", "The poodle ate", 1),
-    ("worst_sentence", "The poodle ate", "The poodle ate. The poodle sold a violin.", 1 / 3),
+    ("worst_sentence", "The poodle ate", "The poodle ate. The poodle was in Oslo.", 1 / 2.5),
     ("cover_sentence", "A poodle barked. It ate a sandwich.", "The poodle ate a sandwich", 2 / 3),
     ("cover_tokens", "The poodles ate a sandwich", "The poodle ate it", 2 / 4),
     ("cover_bigrams", "The poodle ate, a sandwich", "A poodle ate a sandwich", 3 / 4),
