@@ -36,7 +36,7 @@ def pair_file(length: str, count: int) -> Path:
 
 @cache
 def corpus_table(path: Path) -> Table:
-    table = compute_table(read_data(path), GROUPS["all"])
+    table = compute_table(read_data(path), GROUPS["plain"])
     return replace(table, labels=fold_to_two_way(table.labels))
 
 
@@ -46,7 +46,7 @@ def table_of(rows: int) -> Table:
     return (
         table.take(np.arange(rows))
         if rows <= len(table)
-        else compute_table(generate_pairs("rte", rows), GROUPS["all"])
+        else compute_table(generate_pairs("rte", rows), GROUPS["plain"])
     )
 
 

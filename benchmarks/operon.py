@@ -12,7 +12,7 @@ from sklearn import config_context
 from benchmarks.inputs import targets
 from gpsearch.rules.threshold import best_threshold
 
-SYMBOLS = "add,sub,mul,fmin,fmax,aq,abs,square,constant,variable"
+SYMBOLS = "add,sub,mul,div,fmin,fmax,abs,square,sqrt,log,exp,constant,variable"
 UNLIMITED = 10**12
 """Operon otherwise stops at 1,000 generations or a million evaluations."""
 _SIZE_SAMPLES = 20

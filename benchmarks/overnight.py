@@ -23,8 +23,8 @@ import psutil
 from gpsearch.parallel import clusters
 from gpsearch.runs import coordinator
 from gpsearch.runs.run import search
-from gpsearch.search.outcome import Progress
 from gpsearch.search.islands.rounds import round_length
+from gpsearch.search.outcome import Progress
 from gpsearch.search.settings import Budget, SearchSettings, parse_duration
 from gpsearch.sources.tables import read_table
 from tests.runs.processes import ROOT, Process, dask_cluster, finish, result, start, summary, write_table

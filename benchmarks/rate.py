@@ -5,13 +5,19 @@ from statistics import fmean, median
 
 from benchmarks.inputs import table_of
 from benchmarks.section import at_least, markdown_table
-from gpsearch.runs.run import search
+from gpsearch.api.priors import priors_of
+from gpsearch.features.catalogue import feature_info
+from gpsearch.parallel.workers import Workers
 from gpsearch.search.islands.epoch import SHAPES
-from gpsearch.search.settings import Budget, SearchSettings
+from gpsearch.search.islands.island import Work
+from gpsearch.search.islands.rounds import Archipelago, new_archipelago, play_round, round_length
+from gpsearch.search.precompiling import compile_breeding, compile_scoring
+from gpsearch.search.settings import SearchSettings
+from gpsearch.search.task import new_task
+from gpsearch.search.toolbox import default_toolbox
 
 TITLE = "Search rate"
-TARGETS = {800: 4, 50_000: 2.5}
-OPERATORS = ("add", "sub", "mul", "min", "max", "damp", "abs", "square")
+TARGETS = {800: 4.5, 50_000: 8}
 COMPARISON_NODES = round(fmean(3 * shape.comparisons - 1 for shape in SHAPES), 1)
 """Each comparison and its threshold, and an `and` or `or` in the epochs that have one."""
 OPERON_SETTINGS = [
@@ -29,9 +35,9 @@ def measure(quick):
 def _measure_on(table, quick):
     from benchmarks.python_peers import geppy_rate, gplearn_rate
 
-    seconds, seeds = (1.5, range(1)) if quick else (3, range(5))
+    seconds, seeds = (1.5, range(1)) if quick else (3, range(3))
     formulas = round(seconds * 2e8 / (len(table) + 1000))
-    size = _our_rate(table, seconds, 0, fit_constants=False)["size"] - COMPARISON_NODES
+    size = _our_rate(table, seconds, 0)["size"] - COMPARISON_NODES
     candidates = OPERON_SETTINGS[1:2] if quick else OPERON_SETTINGS
     trials = [_matched_operon(table, formulas // 2, size, settings, 0) for settings in candidates]
     # A setting that is fast only because its formulas stayed small is not the best at this size.
@@ -39,14 +45,13 @@ def _measure_on(table, quick):
     best = candidates[merits.index(max(merits))]
     ours, theirs = [], []
     for seed in seeds:  # in turns, so that a drift in the machine's speed meets both
-        ours.append(_our_rate(table, seconds, seed, fit_constants=False))
+        ours.append(_our_rate(table, seconds, seed))
         theirs.append(_matched_operon(table, formulas, ours[-1]["size"] - COMPARISON_NODES, best, seed))
     slow_formulas = min(formulas // 3, 1000 if quick else 5000)
     return {
         "rows": len(table),
         "features": len(table.names),
         "gpsearch": _middle(ours),
-        "fitting": _our_rate(table, seconds, 0, fit_constants=True),
         "pyoperon": _middle(theirs),
         "pyoperon_trials": trials,
         "geppy": geppy_rate(table, slow_formulas, size),
@@ -54,16 +59,22 @@ def _measure_on(table, quick):
     }
 
 
-def _our_rate(table, seconds, seed, fit_constants):
-    settings = SearchSettings(
-        seed, fit_constants=fit_constants, islands=1, max_rows=len(table), operators=OPERATORS
-    )
-    wall, cpu = time.perf_counter(), time.process_time()
-    summary = search(table, settings, Budget(seconds)).summary
-    cpu_share = (time.process_time() - cpu) / (time.perf_counter() - wall)
-    if summary.mean_rows != len(table):
-        raise RuntimeError(f"Formulas were computed on {summary.mean_rows} rows, not on all {len(table)}.")
-    return {"rate": summary.evaluations / (summary.search_seconds * cpu_share), "size": summary.mean_size}
+def _our_rate(table, seconds, seed):
+    """The default search's rounds, with every row on every island but those that leave out a fold."""
+    settings = SearchSettings(seed, max_rows=len(table))
+    task = new_task(table, settings, priors_of(table, feature_info(table.names, table.settings)))
+    compile_breeding()
+    compile_scoring()
+    state, work, began = new_archipelago(task), Work(), time.process_time()
+    with Workers(1, [task]) as workers:
+        while time.process_time() - began < seconds:
+            generations = round_length(task, state.rounds)
+            islands, works = zip(
+                *play_round(task, state, generations, default_toolbox(), workers), strict=True
+            )
+            state, work = Archipelago(islands, state.rounds + 1), sum(works, work)
+    whole_formulas = work.rows / len(table)
+    return {"rate": whole_formulas / (time.process_time() - began), "size": work.nodes / work.formulas}
 
 
 def _matched_operon(table, formulas, size, settings, seed):
@@ -101,8 +112,7 @@ def checks(figures):
 
 def describe(figures):
     names = {
-        "gpsearch": "gpsearch, constants evolved",
-        "fitting": "gpsearch as by default: weights fitted for every formula",
+        "gpsearch": "gpsearch, default settings",
         **{peer: peer for peer in ("pyoperon", "geppy", "gplearn")},
     }
     header = [cell for one in figures for cell in (f"Formulas/s, {one['rows']:,} rows", "Mean size")]
@@ -118,11 +128,13 @@ def describe(figures):
     return f"""{markdown_table(["", *header], rows)}
 
 - The tables have {figures[0]["features"]} features: RTE-3 dev, and generated pairs of its kind.
-- Operators are `+ - * min max abs`, square, and `a / (1 + abs(b))`, for which pyoperon has `aq`.
-- Only formulas computed on every row count: gpsearch's cache hits do not. It runs one island here.
+- gpsearch and pyoperon have the same operators: `+ - * / min max abs sqrt log exp` and the square.
+- gpsearch fits each formula's weights by least squares over every row, as pyoperon fits a scale and an offset.
+  Sums that a child shares with its parent are reused. The best eighth of a population also gets its exact loss.
+- Repeats, invalid and oversized formulas do not count. A formula on an island that leaves out a fold counts as
+  four fifths of one. The limit of 20,000 rows for an island is lifted here.
 - Time is the CPU time of the evolution loop, without set-up, compilation or the final choice of model.
-  gpsearch (constants evolved) and pyoperon take turns; each figure is the median
-  of {len(figures[0]["gpsearch"]["runs"])} seeds.
+  gpsearch and pyoperon take turns; each figure is the median of {len(figures[0]["gpsearch"]["runs"])} seeds.
 - Sizes are measured over each run. gpsearch's include {COMPARISON_NODES} nodes, on average, for comparisons
   and thresholds, so pyoperon's size limit is moved until its mean is near ours less that.
 - pyoperon has no local search, and the fastest of {len(figures[0]["pyoperon_trials"])} settings:

@@ -75,15 +75,20 @@ def evolve(
     if output is not None:
         RunFolder.require_free(Path(output))
     sources, test_sources = listed_sources(train), listed_sources(test)
-    with cluster(scheduler), ExitStack() as held:
-        table, tests, shown = prepare(sources, test_sources, features, ways, settings, options, jobs, start)
-        wanted = replace(wanted, starts=start_formulas(start, table))
-        from gpsearch.runs.run import begin
-        from gpsearch.search.task import new_task
+    from gpsearch.runs.run import begin
+    from gpsearch.search.precompiling import compiling_meanwhile
+    from gpsearch.search.task import new_task
 
-        announce_compilation()
-        info = Dataset(table, features=features).info(table.names) if wanted.directions else {}
-        task = new_task(table, wanted, priors_of(table, info))
+    announce_compilation()
+    with cluster(scheduler), ExitStack() as held:
+        with compiling_meanwhile(jobs) as compiling:
+            table, tests, shown = prepare(
+                sources, test_sources, features, ways, settings, options, jobs, start
+            )
+            wanted = replace(wanted, starts=start_formulas(start, table))
+            info = Dataset(table, features=features).info(table.names) if wanted.directions else {}
+            task = new_task(table, wanted, priors_of(table, info))
+        began += sum(compiling)
         folder = None
         if output is not None:
             files = list(filter(None, map(existing_path, sources)))

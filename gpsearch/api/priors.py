@@ -32,10 +32,11 @@ def priors_of(table: Table, info: Mapping[str, FeatureInfo]) -> Priors:
         return Priors(directions, ranges)
     is_copy = probes.labels == ENTAILMENT
     evidence = probes.values * [directions.get(name, 0) for name in probes.names]
-    if not (evidence[is_copy].min(axis=0) > evidence[~is_copy].max(axis=0)).any():
+    gaps = evidence[is_copy].min(axis=0) - evidence[~is_copy].max(axis=0)
+    if gaps.max() <= 0:
         return Priors(directions, ranges)
     values = {name: probes.column(name).tolist() for name in probes.names}
-    return Priors(directions, ranges, values, np.where(is_copy, 1, -1).tolist())
+    return Priors(directions, ranges, values, np.where(is_copy, 1, -1).tolist(), probes.names[gaps.argmax()])
 
 
 @lru_cache(maxsize=8)

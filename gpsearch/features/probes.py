@@ -1,4 +1,4 @@
-"""Made-up pairs on which common sense has one answer: copies of a text, and claims that are unrelated to it."""
+"""Made-up pairs on which common sense has one answer: copies of a text, and unrelated claims."""
 
 from gpsearch.labels import ENTAILMENT, NOT_ENTAILMENT
 from gpsearch.pairs import Pairs
@@ -13,8 +13,8 @@ _SENTENCES = (
     "We think that all our tickets cost less than $40.",
     "Profits rose in spring and fell in autumn, as good months followed bad ones.",
     "People walk.",
-    "Marta Ekdahl, who chairs the water board of Tromso, opened a new bridge over the strait last year, after "
-    "engineers from three countries had spent a decade on its design.",
+    "Marta Ekdahl, who chairs the water board of Tromso, opened a new bridge over the strait last year, "
+    "after engineers from three countries had spent a decade on its design.",
     "The dog is running through the snow.",
     "Glaciers carve valleys.",
 )

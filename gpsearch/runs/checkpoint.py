@@ -112,6 +112,7 @@ def _islands(records: list[dict[str, Any]], arrays: dict[str, Any]) -> tuple[Isl
     def island(record: dict[str, Any]) -> Island:
         parts: dict[str, Any] = {name: fronts(record[name]) for name in ("archive", "fronts")}
         parts |= {name: Record(**record[name]) for name in ("archive_record", "record")}
-        return Island(**record | parts | {name: tuple(record[name]) for name in ("order", "held_out")})
+        parts |= {name: tuple(record[name]) for name in ("order", "held_out")}
+        return Island(**record | parts)
 
     return tuple(map(island, records))

@@ -1,6 +1,7 @@
 """Playing rounds until the budget is spent, and saving along the way."""
 
 import logging
+import math
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
@@ -70,16 +71,18 @@ class Coordinator:
             state = self._saved.state
             whole, least = round_length(self._task, state.rounds), self._least_generations - state.generations
             generations = max(self._pace.generations_that_fit(whole, state.generations), least)
-            if generations <= 0 or (least <= 0 and self._is_out_of_patience()):
+            if generations <= 0 or (least <= 0 and self._patience_left() <= 0):
                 return
             if self._play_round(workers, generations, generations == whole, may_give_up=generations > least):
                 self._save_if_due()
                 if on_progress:
                     on_progress(self._progress())
 
-    def _is_out_of_patience(self) -> bool:
-        patience = self._saved.budget.patience
-        return patience is not None and self._latest.generations - self._latest.last_improved >= patience
+    def _patience_left(self) -> float:
+        """In generations, unless the rule improves."""
+        return (
+            (self._saved.budget.patience or math.inf) - self._latest.generations + self._latest.last_improved
+        )
 
     def _play_round(self, workers: Workers, generations: int, is_whole: bool, may_give_up: bool) -> bool:
         """False if it was given up, because it turned out too long for the time that is left."""
@@ -114,7 +117,10 @@ class Coordinator:
             conclusion = Conclusion(self._task, self._table, self._latest)
             self._formula = rule_text(conclusion.leading_rule)
             self._formula_due = seconds + (self._pace.seconds() - seconds) / _PROGRESS_SHARE
-        left, speed = self._pace.seconds_left(generations), self._saved.work.formulas / seconds
+        left, speed = (
+            self._pace.seconds_left(generations, self._patience_left()),
+            self._saved.work.formulas / seconds,
+        )
         return Progress(seconds, left, generations, speed, self._formula)
 
     def _save_if_due(self) -> None:

@@ -24,11 +24,9 @@ class Pace:
     def spare_seconds(self) -> float:
         return (self._budget.seconds or math.inf) - self.seconds() - self.reserve
 
-    def seconds_left(self, generations_done: int) -> float:
-        left = self.spare_seconds() + self.reserve
-        if self._budget.generations is not None:
-            left = min(left, (self._budget.generations - generations_done) * self.seconds_per_generation)
-        return max(left, 0)
+    def seconds_left(self, generations_done: int, patience_left: float) -> float:
+        generations = min((self._budget.generations or math.inf) - generations_done, patience_left)
+        return max(min(self.spare_seconds() + self.reserve, generations * self.seconds_per_generation), 0)
 
     def generations_that_fit(self, wanted: int, done: int) -> int:
         if self._budget.generations is not None:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from time import monotonic
 from typing import Any
 
-import numpy as np
 from deap.base import Toolbox
 from numba.core import event
 from numpy.typing import NDArray
@@ -18,11 +17,10 @@ from gpsearch.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoin
 from gpsearch.runs.coordinator import Coordinator, environment
 from gpsearch.runs.folder import RunFolder
 from gpsearch.runs.stopping import StopSignals
-from gpsearch.search.genome import Shape
-from gpsearch.search.islands.epoch import run_epoch
-from gpsearch.search.islands.island import empty_fronts, fitted_starts, refitted
+from gpsearch.search.islands.island import fitted_starts, refitted
 from gpsearch.search.islands.rounds import new_archipelago
 from gpsearch.search.outcome import Outcome, Progress
+from gpsearch.search.precompiling import compile_breeding, compile_scoring
 from gpsearch.search.priors import NO_PRIORS, Priors
 from gpsearch.search.settings import Budget, SearchSettings
 from gpsearch.search.task import Order, Task, new_task
@@ -117,7 +115,8 @@ def _run(
     with StopSignals() as signals:
         try:
             with signals.compiling(), event.install_timer("numba:compile", compiling.append):
-                _compile(task)
+                compile_breeding()  # now, so that it is off the clock and workers find it done
+                compile_scoring()
                 if not start.state.islands:
                     start = replace(start, state=new_archipelago(task))
                     _warn_of_unusable_starts(task, start.state.islands[0].order)
@@ -181,11 +180,3 @@ def _digest(table: Table, task: Task) -> str:
     for array in arrays:
         digest.update((array + 0).tobytes())  # adding 0 makes -0.0 and 0.0 alike
     return digest.hexdigest()
-
-
-def _compile(task: Task) -> None:
-    """Run every kernel once, so that compiling is off the clock and workers find it done."""
-    problem = task.problem(np.arange(min(100, len(task.classes))), tuple(range(len(task.labels))), 0)
-    run_epoch(
-        task, problem, empty_fronts(task), (0, Shape.LINEAR), 1, default_toolbox(), np.random.default_rng(0)
-    )

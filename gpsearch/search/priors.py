@@ -14,6 +14,8 @@ class Priors:
     """Each feature's values on the *probes*: made-up pairs that every rule must judge rightly."""
     probe_signs: Sequence[int] = ()
     """1 for a probe that is entailed, -1 for one that is not."""
+    fallback: str = ""
+    """With probes: a feature that judges them all rightly by itself."""
 
 
 NO_PRIORS = Priors()

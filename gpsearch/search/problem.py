@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from gpsearch.search.genome import LEAST_NOISE, Population, Shape
 from gpsearch.search.kernels.fitting import fit_constants, set_anchor
 from gpsearch.search.kernels.loss import sigmoid
-from gpsearch.search.kernels.scoring import EXACT, FORECAST, MARGINS, RESCALE, score
+from gpsearch.search.kernels.scoring import ANY_SIZE, EXACT, FORECAST, MARGINS, RESCALE, score
 from gpsearch.search.kernels.workspace import Leaves, new_workspace
 
-_ANY_SIZE = 1 << 30
 _SCORED_SHARE = 0.125
 """Few chromosomes outside this share of a population would win a tournament."""
 _STIFFNESS = 0.03
@@ -95,6 +94,6 @@ class Problem:
             population, everyone, int(shape), steps, least_gain, self._space, self._saved, self.tally
         )
 
-    def _score(self, population: Population, shape: Shape, mode: int, max_size: int = _ANY_SIZE) -> float:
+    def _score(self, population: Population, shape: Shape, mode: int, max_size: int = ANY_SIZE) -> float:
         everyone = np.arange(len(population.losses))
         return score(population, everyone, int(shape), max_size, mode, self._space, self.tally)

@@ -16,11 +16,11 @@ from gpsearch.runs.folder import RunFolder
 from gpsearch.sources.tables import read_table
 from tests.runs.processes import result, start, write_table
 
-ROWS = [f"{label},{row}" for row, label in enumerate(["entailment", "not_entailment"] * 20)]
+ROWS = [f"{label},{row * 7 % 11}" for row, label in enumerate(["entailment", "not_entailment"] * 20)]
 
 
 def contents(run):
-    return {path.name: path.read_bytes() for path in run.iterdir()}
+    return {path.name: path.read_bytes() for path in run.iterdir() if path.is_file()}
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_no_changed_byte_is_read_as_another_checkpoint(finished):
 
 
 def test_a_newer_checkpoint_is_refused(finished, command):
-    np.savez(finished / "checkpoint.npz", record=np.frombuffer(b'{"format": 2}', np.uint8))
+    np.savez(finished / "checkpoint.npz", record=np.frombuffer(b'{"format": 99}', np.uint8))
     assert "Upgrade gpsearch" in command("resume", finished, code=2)
 
 
@@ -114,7 +114,7 @@ def test_damaged_and_newer_json_is_refused(finished, command, name, reader):
     for damaged in ("", json.dumps(record)[:-9], "[]", '{"format": 1}'):
         path.write_text(damaged)
         assert f"{path} is damaged" in command(reader, finished, code=2)
-    path.write_text(json.dumps(record | {"format": 2}))
+    path.write_text(json.dumps(record | {"format": 99}))
     assert "Upgrade gpsearch" in command(reader, finished, code=2)
 
 

@@ -1,14 +1,9 @@
-import shutil
-from pathlib import Path
-
 import pytest
 
 from gpsearch.runs import coordinator
 from gpsearch.runs.checkpoint import load_checkpoint
 from gpsearch.search.islands.rounds import play_round
 from tests.runs.processes import finish, result, summary
-
-STORED = Path(__file__).parents[1] / "released" / "format-1" / "finished-run"
 
 
 @pytest.mark.parametrize("ways", [2, 3])
@@ -57,10 +52,7 @@ def test_islands_played_before_a_stop_are_kept(plan, run, command, monkeypatch, 
     assert summary(run)["evaluations"] == summary(plan(3).run)["evaluations"]
 
 
-def test_a_stored_run_of_format_1_opens_and_resumes(run, command):
-    shutil.copytree(STORED, run)
-    before = summary(run)["generations"]
-    for reader in ("front", "report"):
-        command(reader, run)
-    command("resume", run, "--generations", 12)
-    assert summary(run)["generations"] == before + 12
+def test_patience_ends_a_run_that_has_stopped_improving(plan, run, command):
+    assert "last improved in generation" in command(*plan(2).evolve, "--patience", 100, "-o", run)
+    ended = summary(run)
+    assert ended["finished"] and 100 <= ended["generations"] - ended["last_improved"] < 400

@@ -1,9 +1,12 @@
 """What a whole search promises."""
 
+import random
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from deap import tools
 from sklearn import metrics
 
 from gpsearch.errors import InputError
@@ -13,10 +16,11 @@ from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.structure import features_of, size
 from gpsearch.runs.run import search
 from gpsearch.search.settings import Budget, SearchSettings
+from gpsearch.search.stock import deap_operator
 from gpsearch.search.toolbox import default_toolbox, mutate
 
 
-def run(table, generations=160, toolbox=None, **settings):
+def run(table, generations=100, toolbox=None, **settings):
     settings = SearchSettings(**{"islands": 4, **settings})
     return search(table, settings, Budget(generations=generations), toolbox=toolbox)
 
@@ -32,12 +36,13 @@ def agreement(rule, table):
         "a + 0.5 < b^2 + b",
         "abs(a - 0.4) < 0.3 * b",
         "a * b > 0.3 or c < 0.2",
+        "a * exp(-3 * b) > 0.2 * c",
         "if a < 0.3 then contradiction else if b * c > 0.3 then entailment else unknown",
         "if a > 0.7 then unknown else if b > c then contradiction else entailment",
     ],
 )
 def test_a_planted_rule_is_recovered(formula, planted):
-    rule = run(planted(formula, rows=1000), generations=400).rule
+    rule = run(planted(formula, rows=1000), generations=300, islands=2).rule
     assert agreement(rule, planted(formula, rows=3000, seed=1)) > 0.985
 
 
@@ -115,11 +120,22 @@ def test_each_metric_beats_accuracy_on_its_own_terms_at_five_percent_positives(m
     )
 
 
-def test_a_stated_precision_holds_on_the_training_pairs(planted):
-    table = planted("a + b + 0.4*c > 1.85", rows=3000).with_features(["a", "b"])
-    said = predict(run(table, generations=40, metric="recall@0.9").rule, table) == "entailment"
-    gold = table.labels == "entailment"
-    assert 0.9 <= metrics.precision_score(gold, said) < 0.99 and metrics.recall_score(gold, said) > 0.2
+@pytest.mark.parametrize("seed", range(3))
+def test_a_stated_precision_holds_on_new_pairs_and_lies_in_its_interval(seed, planted):
+    train, test = (
+        planted("a + b + 0.4*c > 1.75", rows=rows, seed=seed + rows).with_features(["a", "b"])
+        for rows in (2000, 20_000)
+    )
+    outcome = run(train, generations=20, metric="recall@0.8", islands=6)
+    said, gold = predict(outcome.rule, test) == "entailment", test.labels == "entailment"
+    _, low, high = outcome.estimate.precision
+    assert max(0.8, low) <= metrics.precision_score(gold, said) <= high
+    assert outcome.estimate.quality == pytest.approx(metrics.recall_score(gold, said), abs=0.1)
+
+
+def test_a_precision_that_cannot_be_assured_is_reported(planted, caplog):
+    run(planted("a > 0.5", noise=0.8), generations=20, metric="recall@0.95")
+    assert "No threshold assures a precision of 0.95" in caplog.text
 
 
 def test_always_no_is_never_the_answer(planted):
@@ -246,3 +262,80 @@ def test_a_wide_table_gives_a_rule_over_the_columns_that_matter(make_table):
     columns = {f"f{place}": own for place, own in enumerate(np.random.default_rng(0).random((300, 200)))}
     table = make_table(columns, np.where(columns["f250"] > columns["f7"], "entailment", "not_entailment"))
     assert set(features_of(run(table, generations=20).rule)) == {"f250", "f7"}
+
+
+@pytest.mark.parametrize("formula", ["a > 0.6", "a + b > 2 * c", "a * b > 0.5 * c", "abs(a - b) < 0.3"])
+def test_flipped_labels_add_no_part_to_the_rule(formula, planted):
+    rule = run(planted(formula, noise=0.1, rows=1000), generations=200, islands=1).rule
+    planted_rule = parse_rule(formula)
+    assert set(features_of(rule)) == set(features_of(planted_rule)) and size(rule) <= size(planted_rule) + 2
+    assert agreement(rule, planted(formula, rows=3000, seed=1)) > 0.98
+
+
+def test_a_product_of_differences_is_found_though_none_of_its_parts_tells_anything(planted):
+    formula = "(a - b) * (c - d) * (e - 0.5) > 0"
+    rule = run(planted(formula, noise=0.1, rows=1000), generations=300, islands=2).rule
+    assert agreement(rule, planted(formula, seed=1)) > 0.95
+
+
+def test_only_the_chosen_operators_are_used(planted):
+    table = planted("abs(a - b) + sqrt(c) > 1")
+    for entry in run(table, islands=1, operators="+,-,min").front:
+        assert not re.search(r"abs|sqrt|log|exp|max|[/^]", str(entry.rule))
+
+
+def test_the_front_goes_on_past_the_chosen_rule(planted):
+    outcome = run(
+        planted("a + 0.2 * b > 0.6", noise=0.6).with_features(["a", "b"]), generations=300, islands=1
+    )
+    trainings = [entry.training for entry in outcome.front if entry.rule != outcome.rule]
+    assert outcome.front[-1].size > size(outcome.rule) and trainings == sorted(set(trainings))
+    assert "within chance" in outcome.reason and all(entry.rule.calibration for entry in outcome.front)
+
+
+def test_a_class_that_no_threshold_can_give_gets_no_clause(make_table):
+    labels = ["entailment"] * 20 + ["contradiction"] * 17 + ["unknown"] * 3
+    table = make_table({"flag": [0] * 20 + [1] * 20}, labels)
+    rule = run(table, generations=20).rule
+    assert len(rule.clauses) == 1 and list(predict(rule, table)) == labels[:20] + ["contradiction"] * 20
+
+
+def test_a_start_may_name_a_feature_that_is_constant_here(planted, caplog):
+    table = planted("a > b", transform=lambda columns: columns | {"e": 0 * columns["e"]})
+    assert agreement(run(table, generations=1, starts=("a - 2 * e > b",)).rule, table) > 0.99
+    assert not caplog.text
+
+
+STOCK = [
+    ("select", tools.selRoulette, {}),
+    ("select", tools.selBest, {"k": 20}),
+    ("mate", tools.cxUniform, {"indpb": 0.3}),
+]
+
+
+@pytest.mark.parametrize(("name", "operator", "options"), STOCK)
+def test_deaps_own_operators_take_part_repeatably_and_leave_the_global_generator_alone(
+    name, operator, options, planted
+):
+    table, toolbox = planted("a * b > 0.5 * c", rows=200), default_toolbox()
+    toolbox.register(name, deap_operator, operator, **options)
+    outcomes = []
+    for seed in range(2):
+        random.seed(seed)
+        state = random.getstate()
+        outcomes.append(run(table, generations=22, toolbox=toolbox, islands=1))
+        assert random.getstate() == state
+    first, second, default = (
+        it.summary.evaluations for it in (*outcomes, run(table, generations=22, islands=1))
+    )
+    assert first == second != default and outcomes[0].rule == outcomes[1].rule
+
+
+@pytest.mark.parametrize(
+    ("operator", "options"), [(tools.mutFlipBit, {"indpb": 1}), (tools.cxBlend, {"alpha": 1})]
+)
+def test_a_deap_operator_that_would_break_genes_is_refused(operator, options, planted):
+    toolbox = default_toolbox()
+    toolbox.register("mate", deap_operator, operator, **options)
+    with pytest.raises(InputError, match="crossover"):
+        run(planted("a > b"), toolbox=toolbox)

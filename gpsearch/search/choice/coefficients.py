@@ -43,14 +43,14 @@ def rounded_score(fitted: Terms, values_of: Callable[[Expression], Floats]) -> S
     None where the sum is undefined on a pair, or is a constant.
     """
     values = {term: float(weight) * values_of(term) for term, weight in fitted.items() if term != ONE}
-    logits = sum(values.values(), np.float64(fitted.get(ONE, 0)))
+    logits: Floats = np.sum(list(values.values()), axis=0) + float(fitted.get(ONE, 0))
     if not (values and np.isfinite(logits).all()):
         return None
     ranked = sorted(values, key=lambda term: -np.std(values[term]))
     exact, unit = min(
         (_divided(fitted, ranked, unit) for unit in _units(fitted, ranked)), key=lambda pair: size(pair[0])
     )
-    spread = _spread(np.asarray(logits))
+    spread = _spread(logits)
     nearness = sigmoid(logits) * sigmoid(-logits) + _FAR_PAIR_WEIGHT / np.hypot(1, logits / spread) ** 2
     tolerance = min(max(math.sqrt(2 * _TOLERANCE / nearness.sum()), _LEAST_LOGITS), _MOST_SHARE * spread)
     for digits in range(1, MOST_DIGITS + 1):

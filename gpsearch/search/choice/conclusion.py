@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 
@@ -170,4 +169,9 @@ def _features_in_use(task: Task, state: Archipelago) -> list[str]:
     is_used = np.zeros(FIRST_FEATURE + len(task.vocabulary.names), bool)
     for population in (front for island in state.islands for front in island.archive.values()):
         is_used[population.symbols[population.symbols[:, :, 0] != CONSTANT]] = True
-    return list(compress(task.vocabulary.names, is_used[FIRST_FEATURE:]))
+    names = task.vocabulary.names
+    return [
+        name
+        for name, used in zip(names, is_used[FIRST_FEATURE:], strict=True)
+        if used or name == task.priors.fallback
+    ]

@@ -68,7 +68,9 @@ def _with_threshold_for(answers: Flags, comparison: Comparison, table: Table) ->
     low, high = values[~is_above].max(initial=-np.inf), values[is_above].min(initial=np.inf)
     if not low < high or low < comparison.right.value < high:
         return comparison
-    return replace(comparison, right=Constant(short_decimal(float(low), float(high))))
+    return replace(
+        comparison, right=Constant(0.0 if low < 0 < high else short_decimal(float(low), float(high)))
+    )
 
 
 def _shorter_expressions(node: Expression) -> Iterator[Expression]:

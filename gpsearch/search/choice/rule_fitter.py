@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from gpsearch.search.choice.coefficients import rounded_score
 from gpsearch.search.choice.pruning import predicted_classes, without_idle_parts
 from gpsearch.search.choice.thresholds import FittedCondition, best_conditions
 from gpsearch.search.folds import Rows
+from gpsearch.search.genome import FIRST_FEATURE, Shape
 from gpsearch.search.islands.fronts import Formula
 from gpsearch.search.problem import Problem
 from gpsearch.search.task import Order, Task
@@ -20,6 +22,7 @@ from gpsearch.search.translation import decode
 from gpsearch.table import Table
 
 _FITTING_STEPS = 40
+_MOST_TRIED = 30
 
 
 class RuleFitter:
@@ -41,7 +44,10 @@ class RuleFitter:
 
     def first_rule(self, candidates: Iterable[Sequence[Formula]]) -> Rule | None:
         """The first that makes a sound rule, without its idle parts."""
-        rule = next(filter(None, map(self.rule, candidates)), None)
+        tried = list(islice(candidates, _MOST_TRIED))
+        if tried and self._task.priors.fallback:
+            tried.append([self._fallback(), *tried[0][1:]])
+        rule = next(filter(None, map(self.rule, tried)), None)
         return rule and self.pruned(rule)
 
     def rule(self, formulas: Sequence[Formula]) -> Rule | None:
@@ -57,6 +63,15 @@ class RuleFitter:
 
     def pruned(self, rule: Rule) -> Rule:
         return without_idle_parts(rule, self._table)
+
+    def _fallback(self) -> Formula:
+        task, chromosome = self._task, self._task.silent(1)
+        column = task.vocabulary.names.index(task.priors.fallback)
+        chromosome.symbols[0, 0, 0], chromosome.weights[0, 0] = (
+            FIRST_FEATURE + column,
+            task.directions[column],
+        )
+        return Formula(Shape.LINEAR, chromosome)
 
     def _values_of(self, expression: Expression) -> Floats:
         return evaluate(expression, self._table)

@@ -93,6 +93,6 @@ class Candidates:
     def _formulas(self, place: int) -> list[Formula]:
         places = np.unravel_index(place, self._sizes.shape)
         return [
-            Formula(shapes[own], pool.take([own]))
+            Formula(shapes[own], pool.take([int(own)]))
             for shapes, pool, own in zip(self._shapes, self._pools, places, strict=True)
         ]

@@ -7,19 +7,19 @@ from numpy.typing import NDArray
 
 from gpsearch.search.genome import CONSTANT, Population
 from gpsearch.search.kernels.expression import comparison_count, compute_gene
-from gpsearch.search.kernels.jit import ZERO, inner, kernel
+from gpsearch.search.kernels.jit import ZERO, argument, inner, kernel
 from gpsearch.search.kernels.loss import improved_noise, ridge_at
 from gpsearch.search.kernels.random import scramble
 from gpsearch.search.kernels.regression import anchor_at_margins, fit_terms, measure_terms
-from gpsearch.search.kernels.scoring import EXACT, score, store_weights
+from gpsearch.search.kernels.scoring import ANY_SIZE, EXACT, score, store_weights
 from gpsearch.search.kernels.workspace import IS_TUNED, MOST_TUNED_CONSTANTS, Row, Workspace
 
 _BACKTRACKS = 5
 _BACKTRACK_SHARE = 0.7
 _FINITE_DIFFERENCE = 0.01
 _FITTING_STIFFNESS = 1e-3
-_ANY_SIZE = np.int64(1 << 30)
-_EXACT = np.int64(EXACT)
+_ANY_SIZE = argument(ANY_SIZE)
+_EXACT = argument(EXACT)
 
 
 @kernel

@@ -10,8 +10,13 @@ import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-YES, ZERO = cast(list[Any], [np.True_, np.int64(0)])
-"""For arguments: Numba would compile the callee afresh for each Python literal."""
+
+def argument(value: int) -> Any:
+    """A constant to pass to compiled code, which Numba would compile afresh for each Python literal."""
+    return np.bool_(value) if isinstance(value, bool) else np.int64(value)
+
+
+YES, ZERO = argument(True), argument(0)
 
 _SOURCES = [
     *sorted(Path(__file__).parent.glob("*.py")),
@@ -51,3 +56,8 @@ def _compile(function: Callable[..., Any], **options: Any) -> Any:
     # Without Numba's runtime, taking a row of an array costs no reference counting.
     options |= {"_nrt": False, "no_cfunc_wrapper": True}
     return numba.njit(function, error_model="numpy", **options)
+
+
+def is_cached(compiled: Any) -> bool:
+    """Whether some process has stored this kernel's code."""
+    return any(Path(compiled.stats.cache_path).glob(f"*{compiled.py_func.__qualname__}*.nbc"))

@@ -20,6 +20,7 @@ MOST_NOISE = 0.3
 PROBE_MARGIN = 0.2
 """A probe costs nothing once it is this far on its own side."""
 _PROBE_WEIGHT_PER_PAIR = 0.02
+_WRONG_PROBE_LOSS = 1.0
 _PRIOR_STRENGTH, _PRIOR_STRENGTH_PER_PAIR = 20.0, 0.06
 """The prior on the weights counts as about this many pairs, and as fewer on a small table."""
 _SMALL_VARIANCE = 0.1
@@ -59,6 +60,15 @@ def probe_weight(space: Workspace) -> float:
     return 1 + _PROBE_WEIGHT_PER_PAIR * space.pairs
 
 
+@inner
+def wrong_probe_loss(space: Workspace) -> float:
+    """On top of the smooth loss that steers the weights, so that a front prefers sound formulas."""
+    wrong = 0
+    for probe in range(len(space.probe_signs)):
+        wrong += space.probe_signs[probe] * space.margins[2, space.pairs + probe] <= 0
+    return wrong * _WRONG_PROBE_LOSS * probe_weight(space)
+
+
 @vectorised
 def loss_sums(space: Workspace) -> tuple[float, float, float, float, float, float]:
     """The loss of the margins in hand, then its slopes and curvatures along their scale and offset."""
@@ -92,7 +102,7 @@ def loss_sums(space: Workspace) -> tuple[float, float, float, float, float, floa
         np.float64(by_offset),
         np.float64(scale_scale),
         np.float64(scale_offset),
-        offset_offset + 1e-6,
+        np.float64(offset_offset) + 1e-6,
     )
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gpsearch.search.genome import CONSTANT, EXP, FIRST_FEATURE, SUB, Alphabet, Population
 from gpsearch.search.kernels.expression import Symbols, arity
 from gpsearch.search.kernels.grafting import Scratch, graft, load_gene, pick_node, write_tree
-from gpsearch.search.kernels.jit import YES, ZERO, inner, kernel
+from gpsearch.search.kernels.jit import YES, ZERO, argument, inner, kernel
 from gpsearch.search.kernels.random import RandomState, below, normal, uniform
 from gpsearch.search.kernels.workspace import Row
 
@@ -40,7 +40,7 @@ FREE_MUTATIONS = weighted(dict(zip(Mutation, (24, 2, 2, 2, 4, 6, 16, 6, 16, 14, 
 LINEAR_MUTATIONS = weighted({Mutation.ADD_TERM: 4, Mutation.DROP_TERM: 2, Mutation.REPLACE_TERM: 5})
 _FURTHER_MUTATION_RATE = 0.3
 _MOST_MUTATIONS = 8
-_LONGEST_TRANSPOSON = np.int64(3)
+_LONGEST_TRANSPOSON = argument(3)
 # How often a new symbol is an operator: at a gene's root, below it, and in place of an operator.
 _ROOT_OPERATOR_RATE, _INNER_OPERATOR_RATE, _KEPT_OPERATOR_RATE = 0.6, 0.2, 0.8
 _CONSTANT_RATE = 0.2
@@ -151,7 +151,7 @@ def _pick_gene(genes: Symbols, scratch: Scratch, state: RandomState, expressed: 
     for gene in range(len(genes)):
         candidates[count] = gene
         count += np.uint64((genes[gene, 0] != CONSTANT) == expressed)
-    return candidates[below(state, np.int64(count))]
+    return candidates[below(state, int(np.int64(count)))]
 
 
 @inner

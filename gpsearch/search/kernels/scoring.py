@@ -10,11 +10,12 @@ from gpsearch.search.genome import Population
 from gpsearch.search.kernels.bounds import FALLS, RISES
 from gpsearch.search.kernels.expression import comparison_count, compute_terms, list_terms
 from gpsearch.search.kernels.jit import inner, kernel
-from gpsearch.search.kernels.loss import loss_sums, rescaled_loss, sharpness, weight_penalty
+from gpsearch.search.kernels.loss import loss_sums, rescaled_loss, sharpness, weight_penalty, wrong_probe_loss
 from gpsearch.search.kernels.random import scramble
 from gpsearch.search.kernels.regression import VARIANCE, compute_margins, fit_terms, measure_terms, slot_of
 from gpsearch.search.kernels.workspace import Workspace
 
+ANY_SIZE = 1 << 30
 FORMULAS, NODES = range(2)
 FORECAST, RESCALE, EXACT, MARGINS = range(4)
 """What `score` does: fit the weights by least squares; adjust their common scale; leave them be; or
@@ -62,7 +63,7 @@ def score(
             population.noise[individual, 0], population.noise[individual, 1] = space.noise[0], space.noise[1]
         elif mode != FORECAST:
             space.noise[0], space.noise[1] = population.noise[individual, 0], population.noise[individual, 1]
-            loss = loss_sums(space)[0] + weight_penalty(variance, space)
+            loss = loss_sums(space)[0] + wrong_probe_loss(space) + weight_penalty(variance, space)
         store_weights(population, individual, shape, space, scale, offset)
         if math.isfinite(loss + variance):
             population.losses[individual] = loss
