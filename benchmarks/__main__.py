@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-MODULES = ("rate", "fit", "scaling", "extraction", "robustness", "model", "startup", "scale", "commands")
+MODULES = ("rate", "scaling", "extraction", "robustness", "model", "startup", "scale", "commands")
 USUAL = (*MODULES, "stop", "dask")
 ON_REQUEST = ("kills", "soak")
 

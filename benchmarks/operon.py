@@ -10,7 +10,6 @@ from pyoperon.sklearn import SymbolicRegressor
 from sklearn import config_context
 
 from benchmarks.inputs import targets
-from gpsearch.rules.threshold import best_threshold
 
 SYMBOLS = "add,sub,mul,div,fmin,fmax,abs,square,sqrt,log,exp,constant,variable"
 UNLIMITED = 10**12
@@ -24,16 +23,6 @@ def rate(table, formulas, max_length, settings, seed):
     model, loop = _fit(table, seed, settings, generations=generations, max_length=max_length)
     computed = model.stats_["residual_evaluations"]
     return {"rate": computed / loop.seconds, "size": fmean(loop.sizes), "max_length": max_length, **settings}
-
-
-def accuracy_after(table, seconds, max_length, settings, seed):
-    """The best training accuracy in the last population, each formula at its best threshold and sign."""
-    model, _ = _fit(table, seed, settings, generations=UNLIMITED, max_length=max_length, max_time=seconds)
-    dataset, positive = pyoperon.Dataset(table.values.copy(order="F")), targets(table) > 0
-    rows, operators = pyoperon.Range(0, len(table)), pyoperon.DispatchTable()
-    outputs = (pyoperon.Evaluate(operators, one.Genotype, dataset, rows) for one in model.individuals_)
-    distinct = {output.tobytes(): output for output in outputs}.values()
-    return max(best_threshold(sign * output, positive).quality for output in distinct for sign in (1, -1))
 
 
 def fit(model, values, target):

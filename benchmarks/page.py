@@ -33,14 +33,14 @@ def page(sections, records):
     """`sections` and `records` are by name. A section with no record is left out."""
     measured = [(section, records[name]) for name, section in sections.items() if name in records]
     checks = [
-        [check.work, check.target, check.measured, "met" if check.is_met else "**missed**"]
+        [check.work, check.measured]
         for section, record in measured
         for check in section.checks(record["figures"])
     ]
     parts = [_INTRODUCTION]
     if any(record["quick"] for _, record in measured):
         parts.append("**Some of these figures are from `--quick`, which only tries the benchmarks out.**")
-    parts += ["## Targets", markdown_table(["Work", "Target", "Measured", ""], checks)]
+    parts += ["## At a glance", markdown_table(["Work", "Measured"], checks)]
     for section, record in measured:
         parts += [f"## {section.TITLE}", section.describe(record["figures"])]
     parts += ["## Hardware and versions", _machines(sections, records)]

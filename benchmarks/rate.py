@@ -129,10 +129,11 @@ def describe(figures):
 
 - The tables have {figures[0]["features"]} features: RTE-3 dev, and generated pairs of its kind.
 - gpsearch and pyoperon have the same operators: `+ - * / min max abs sqrt log exp` and the square.
-- gpsearch fits each formula's weights by least squares over every row, as pyoperon fits a scale and an offset.
-  Sums that a child shares with its parent are reused. The best eighth of a population also gets its exact loss.
-- Repeats, invalid and oversized formulas do not count. A formula on an island that leaves out a fold counts as
-  four fifths of one. The limit of 20,000 rows for an island is lifted here.
+- gpsearch fits each formula's weights by least squares over every row, as pyoperon fits a scale and an
+  offset. Sums that a child shares with its parent are reused. The best eighth of a population also gets its
+  exact loss.
+- Repeats, invalid and oversized formulas do not count. A formula on an island that leaves out a fold counts
+  as four fifths of one. The limit of 20,000 rows for an island is lifted here.
 - Time is the CPU time of the evolution loop, without set-up, compilation or the final choice of model.
   gpsearch and pyoperon take turns; each figure is the median of {len(figures[0]["gpsearch"]["runs"])} seeds.
 - Sizes are measured over each run. gpsearch's include {COMPARISON_NODES} nodes, on average, for comparisons

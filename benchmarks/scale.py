@@ -40,6 +40,6 @@ def describe(figures):
     ]
     return f"""{markdown_table(["", *(f"{one['pairs']:,} pairs" for one in figures)], rows)}
 
-- Each command starts from the pair file and uses every core. `evolve` runs {GENERATIONS} generations on all
-  features, three-way. The pairs are generated from SICK's.
+- Each command starts from the pair file and uses every core. `evolve` runs {GENERATIONS} generations on the
+  default features, three-way. The pairs are generated from SICK's.
 - Memory is the peak of the resident sizes, summed over the command and its workers."""

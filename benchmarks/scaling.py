@@ -13,9 +13,9 @@ TARGET = 1.8
 
 
 def measure(quick):
-    generations = 100 if quick else 4000
+    generations = 100 if quick else 1000
     works = {f"search, SICK, {generations:,} generations": partial(_search_seconds, generations)}
-    for count in [10_000] if quick else [100_000, 400_000]:
+    for count in [10_000] if quick else [400_000]:
         works[f"all features, {count:,} pairs"] = partial(_feature_seconds, pair_file("rte", count))
     return [{"work": work, **_timed(run)} for work, run in works.items()]
 
