@@ -22,7 +22,7 @@ from gpsearch.rules.formula import (
 from gpsearch.rules.operators import OPERATORS
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import AnyNode, depth, size
-from gpsearch.rules.tokens import END, NAME, NUMBER, QUOTED, Token, error_at, tokenize
+from gpsearch.rules.tokens import END, NAME, NUMBER, QUOTED, Lexeme, error_at, tokenize
 
 MAX_LENGTH = 50_000
 MAX_SIZE = 2_000
@@ -55,7 +55,7 @@ def parse_rule(text: str, name: str = "rule") -> Rule:
 class _Open:
     """An operator, parenthesis or function that waits for an operand."""
 
-    tokens: list[Token]
+    tokens: list[Lexeme]
     """More than one in a chain of comparisons."""
     binding: int
     """Operators that bind at least this tightly belong to that operand."""
@@ -77,10 +77,10 @@ class _Parser:
         self.position = 0
 
     @property
-    def next(self) -> Token:
+    def next(self) -> Lexeme:
         return self.tokens[self.position]
 
-    def take(self) -> Token:
+    def take(self) -> Lexeme:
         self.position += 1
         return self.tokens[self.position - 1]
 
@@ -97,7 +97,7 @@ class _Parser:
         found = END if self.next.kind == END else repr(self.next.text[:40])
         return self.error(self.next, f"expected {wanted}, but found {found}.")
 
-    def error(self, token: Token, problem: str) -> InputError:
+    def error(self, token: Lexeme, problem: str) -> InputError:
         return error_at(self.text, token.place, problem)
 
     def finish(self, node: AnyNode) -> AnyNode:
@@ -125,14 +125,14 @@ class _Parser:
                     *labels, otherwise = self.labels([*tokens, self.label()])
                     return Rule(tuple(map(Clause, labels, conditions)), otherwise, name)
 
-    def label(self) -> Token:
+    def label(self) -> Lexeme:
         sign = "-" * self.accept("-")
         if self.next.kind not in ((NUMBER,) if sign else (NAME, QUOTED, NUMBER)):
             raise self.unexpected("a label")
         token = self.take()
         return token._replace(text=sign + token.text)
 
-    def labels(self, tokens: list[Token]) -> list[str]:
+    def labels(self, tokens: list[Lexeme]) -> list[str]:
         """Entailment labels in their standard spelling, and the user's own class names as they are."""
         unquoted = [token for token in tokens if token.kind != QUOTED]
         is_entailment = all(token.text.lower() in _LABELS for token in tokens) or any(
@@ -155,7 +155,7 @@ class _Parser:
             raise self.unexpected("an operator or a comparison (<, <=, > or >=)")
         return node
 
-    def as_expression(self, node: Condition | Expression, user: Token) -> Expression:
+    def as_expression(self, node: Condition | Expression, user: Lexeme) -> Expression:
         if isinstance(node, Condition):
             raise self.error(user, "a condition cannot be used as a number.")
         return node
@@ -230,7 +230,7 @@ class _Parser:
             raise self.error(token, "write this power with ^.")
         return Apply(_SUPERSCRIPTS[token.kind], (self.as_expression(base, token),))
 
-    def call(self, token: Token, operands: tuple[Expression, ...]) -> Expression:
+    def call(self, token: Lexeme, operands: tuple[Expression, ...]) -> Expression:
         name = token.text.lower()
         name = _FUNCTION_SPELLINGS.get(name, name)
         if name not in _FUNCTIONS:

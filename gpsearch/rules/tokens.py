@@ -33,14 +33,14 @@ _TOKEN = re.compile(
 _CONTEXT = 40
 
 
-class Token(NamedTuple):
+class Lexeme(NamedTuple):
     kind: str
     """`NAME`, `QUOTED`, `NUMBER`, `END`, or the keyword or symbol itself in its usual spelling."""
     text: str
     place: int
 
 
-def tokenize(text: str) -> Iterator[Token]:
+def tokenize(text: str) -> Iterator[Lexeme]:
     place = 0
     while place < len(text):
         found = _TOKEN.match(text, place)
@@ -49,19 +49,19 @@ def tokenize(text: str) -> Iterator[Token]:
         if found.lastgroup != "space":
             yield _token(found)
         place = found.end()
-    yield Token(END, "", len(text.rstrip()))
+    yield Lexeme(END, "", len(text.rstrip()))
 
 
-def _token(found: re.Match[str]) -> Token:
+def _token(found: re.Match[str]) -> Lexeme:
     written, place = found.group(), found.start()
     match found.lastgroup:
         case "number":
-            return Token(NUMBER, written.replace("−", "-"), place)
+            return Lexeme(NUMBER, written.replace("−", "-"), place)
         case "name":
-            return Token(written.lower() if written.lower() in KEYWORDS else NAME, written, place)
+            return Lexeme(written.lower() if written.lower() in KEYWORDS else NAME, written, place)
         case "quoted":
-            return Token(QUOTED, written[1:-1].replace(written[0] * 2, written[0]), place)
-    return Token(_SYMBOLS[written], written, place)
+            return Lexeme(QUOTED, written[1:-1].replace(written[0] * 2, written[0]), place)
+    return Lexeme(_SYMBOLS[written], written, place)
 
 
 def _stray(character: str) -> str:

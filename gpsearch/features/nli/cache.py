@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from gpsearch.features.nli.model import Model
-from gpsearch.features.nli.windows import Reading
+from gpsearch.features.nli.windows import ModelInput
 from gpsearch.features.ragged import Floats
 
 FOLDER_VARIABLE = "GPSEARCH_CACHE"
@@ -32,7 +32,7 @@ class Cache:
         self._prefix = f"{model.sha256} {precision}"
         self._is_usable = True
 
-    def find(self, readings: Iterable[Reading]) -> dict[Reading, Floats]:
+    def find(self, readings: Iterable[ModelInput]) -> dict[ModelInput, Floats]:
         found = {}
         with self._database() as database:
             for reading in readings:
@@ -41,12 +41,12 @@ class Cache:
                     found[reading] = np.frombuffer(row[0], "<f8")
         return found
 
-    def add(self, finished: Mapping[Reading, Floats]) -> None:
+    def add(self, finished: Mapping[ModelInput, Floats]) -> None:
         rows = [(self._key(reading), values.astype("<f8").tobytes()) for reading, values in finished.items()]
         with self._database() as database:
             database.executemany("INSERT OR IGNORE INTO readings VALUES (?, ?)", rows)
 
-    def _key(self, reading: Reading) -> bytes:
+    def _key(self, reading: ModelInput) -> bytes:
         content = f"{self._prefix} {len(reading.passage)} {reading.passage}{reading.claim}"
         return blake2b(content.encode(errors="surrogatepass"), digest_size=16).digest()
 

@@ -13,7 +13,7 @@ import transformers
 from gpsearch.errors import InputError
 from gpsearch.features.nli.deberta import LeanDeberta, is_deberta_v3
 from gpsearch.features.nli.model import Model, label_positions
-from gpsearch.features.nli.windows import Reading, runs_within
+from gpsearch.features.nli.windows import ModelInput, runs_within
 from gpsearch.features.ragged import Floats
 from gpsearch.parallel.workers import ALL_CORES
 
@@ -52,7 +52,7 @@ class Classifier:
     def count(self, text: str) -> int:
         return len(self._tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"])
 
-    def log_odds(self, readings: Sequence[Reading], jobs: int) -> Floats:
+    def log_odds(self, readings: Sequence[ModelInput], jobs: int) -> Floats:
         """A row for each reading, and a column for each of the model's features. Give the longest first."""
         with _loading:
             self._network = self._network or self._load()
@@ -67,7 +67,7 @@ class Classifier:
         others = [np.logaddexp.reduce(np.delete(logits, output, axis=1), axis=1) for output in self._outputs]
         return logits[:, self._outputs] - np.column_stack(others)
 
-    def _logits(self, batch: Sequence[Reading]) -> Floats:
+    def _logits(self, batch: Sequence[ModelInput]) -> Floats:
         encoded = self._tokenizer([it.passage for it in batch], [it.claim for it in batch])
         inputs = self._tokenizer.pad(encoded, padding_side="right", return_tensors="pt", verbose=False)
         return self._network(**inputs.to(self._device)).cpu().double().numpy()
@@ -113,7 +113,7 @@ def load_classifier(model: Model, precision: str) -> Classifier:
         return _classifier(model, precision)
 
 
-def log_odds(model: Model, precision: str, jobs: int, readings: Sequence[Reading]) -> Floats:
+def log_odds(model: Model, precision: str, jobs: int, readings: Sequence[ModelInput]) -> Floats:
     """The task that a worker runs. Each process loads the model once."""
     return load_classifier(model, precision).log_odds(readings, jobs)
 

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from gpsearch.features.nli.cache import Cache
 from gpsearch.features.nli.model import NLI_CONTRADICTION, NLI_ENTAILMENT, Model, require_libraries
-from gpsearch.features.nli.windows import Plan, Reading, closest, readings_of, runs_within
+from gpsearch.features.nli.windows import Plan, ModelInput, closest, readings_of, runs_within
 from gpsearch.features.ragged import Floats
 from gpsearch.pairs import Pairs
 from gpsearch.parallel.clusters import dask_client
@@ -43,12 +43,12 @@ def model_columns(pairs: Pairs, model: Model, precision: str, jobs: int) -> dict
     return columns
 
 
-def _entailment(plan: Plan, values: Mapping[Reading, float]) -> float:
+def _entailment(plan: Plan, values: Mapping[ModelInput, float]) -> float:
     """Any window may support a claim."""
     return min(max(values[reading] for reading in claim) for claim in plan)
 
 
-def _contradiction(plan: Plan, values: Mapping[Reading, float]) -> float:
+def _contradiction(plan: Plan, values: Mapping[ModelInput, float]) -> float:
     """Models take unrelated text for contradiction, so only the window on the claim's subject counts."""
     return max(values[closest(claim)] for claim in plan)
 
@@ -57,8 +57,8 @@ _OF_A_PAIR = {NLI_ENTAILMENT: _entailment, NLI_CONTRADICTION: _contradiction}
 
 
 def _log_odds(
-    readings: Collection[Reading], model: Model, precision: str, jobs: int
-) -> dict[Reading, Floats]:
+    readings: Collection[ModelInput], model: Model, precision: str, jobs: int
+) -> dict[ModelInput, Floats]:
     from gpsearch.features.nli.classifier import log_odds
 
     cache = Cache(model, precision)
@@ -76,7 +76,7 @@ def _log_odds(
     return found
 
 
-def _tokens(readings: Collection[Reading]) -> int:
+def _tokens(readings: Collection[ModelInput]) -> int:
     return sum(reading.tokens for reading in readings)
 
 

@@ -17,7 +17,7 @@ Count = Callable[[str], int]
 """How many tokens the model makes of a string."""
 
 
-class Reading(NamedTuple):
+class ModelInput(NamedTuple):
     """What the model reads at once."""
 
     passage: str
@@ -25,7 +25,7 @@ class Reading(NamedTuple):
     tokens: int
 
 
-Plan = list[list[Reading]]
+Plan = list[list[ModelInput]]
 """For each sentence of a hypothesis, its readings: with the whole text, or with each window of it."""
 
 
@@ -41,18 +41,21 @@ def readings_of(text: str, hypothesis: str, count: Count, room: int) -> Plan:
             if not fits and not windows:
                 windows = list(_windows(text, count, min(PASSAGE_TOKENS, room // 2)))
             readings.append(
-                [Reading(passage, claim, tokens + size) for passage, tokens in (whole if fits else windows)]
+                [
+                    ModelInput(passage, claim, tokens + size)
+                    for passage, tokens in (whole if fits else windows)
+                ]
             )
     return readings
 
 
-def closest(readings: Sequence[Reading]) -> Reading:
+def closest(readings: Sequence[ModelInput]) -> ModelInput:
     """Of one claim's readings, the first whose passage has the most of its content words."""
     wanted = set(_WORD.findall(readings[0].claim.lower())) - STOP_WORDS
     return max(readings, key=lambda reading: len(wanted.intersection(_WORD.findall(reading.passage.lower()))))
 
 
-def runs_within(readings: Sequence[Reading], tokens: float) -> Iterator[Sequence[Reading]]:
+def runs_within(readings: Sequence[ModelInput], tokens: float) -> Iterator[Sequence[ModelInput]]:
     """Consecutive readings, longest first, that hold about this many tokens once padded to one length."""
     start = 0
     while start < len(readings):
