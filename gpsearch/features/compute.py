@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import lru_cache
 from importlib import import_module
-from itertools import accumulate, chain, pairwise, repeat
+from itertools import accumulate, pairwise, repeat
 from types import ModuleType
 
 import numpy as np
@@ -48,19 +48,22 @@ def compute_table(
     cores, size = job_count(jobs), _size(pairs.texts, pairs.hypotheses)
     work = size * (_PERCEPTRON_SLOWNESS if settings.tagger == PERCEPTRON else 1)
     workers = max(1, min(cores, work // WORKER_CHARACTERS))
+    chunks = _chunks(pairs, size, workers)
     tasks = [
         (pairs.texts[rows], pairs.hypotheses[rows], names, settings, max(1, cores // workers))
-        for rows in _chunks(pairs, size, workers)
+        for rows in chunks
     ]
+    values, hashes = np.empty((len(pairs), len(names))), np.empty((2, len(pairs)), object)
     results = run_tasks(_compute_chunk, tasks, workers) if len(tasks) > 1 else [_compute_chunk(*tasks[0])]
-    values, text_hashes, pair_hashes = zip(*results, strict=True)
-    meta = {**pairs.columns, TEXT_HASH: list(chain(*text_hashes)), PAIR_HASH: list(chain(*pair_hashes))}
+    for rows, result in zip(chunks, results, strict=True):
+        values[rows], hashes[0, rows], hashes[1, rows] = result
+    meta = {name: np.array(column, object) for name, column in pairs.columns.items()}
     return Table(
         ids=np.array(pairs.ids, object),
         labels=np.array(pairs.labels, object),
         names=names,
-        values=np.concatenate(values) if len(values) > 1 else values[0],
-        meta={name: np.array(column, object) for name, column in meta.items()},
+        values=values,
+        meta=meta | {TEXT_HASH: hashes[0], PAIR_HASH: hashes[1]},
         settings=settings.to_json(),
         source=pairs.source,
     )

@@ -104,7 +104,7 @@ def job_count(jobs: int) -> int:
 
 def run_tasks(
     function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]], jobs: int
-) -> list[Result]:
-    """The local workers are not kept for the next job, so their memory is given back."""
+) -> Generator[Result, None, None]:
+    """Results in order, as they come. The local workers are not kept for the next job, to free memory."""
     with Workers(jobs, idle_seconds=2) as workers:
-        return list(workers.map(function, arguments))
+        yield from workers.map(function, arguments)

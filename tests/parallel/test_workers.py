@@ -27,7 +27,7 @@ def test_workers_last_from_one_round_to_the_next():
 
 def test_a_tasks_own_error_is_not_taken_for_a_lost_worker():
     with pytest.raises(ZeroDivisionError):
-        run_tasks(divmod, [(1, 1), (1, 0)], 2)
+        list(run_tasks(divmod, [(1, 1), (1, 0)], 2))
 
 
 def test_the_work_of_a_lost_worker_is_done_again(tmp_path, caplog):
@@ -37,14 +37,14 @@ def test_the_work_of_a_lost_worker_is_done_again(tmp_path, caplog):
             os.kill(os.getpid(), signal.SIGKILL)
         return number
 
-    assert run_tasks(die_once, [(number,) for number in range(5)], 2) == [0, 1, 2, 3, 4]
+    assert list(run_tasks(die_once, [(number,) for number in range(5)], 2)) == [0, 1, 2, 3, 4]
     assert "A worker was lost" in caplog.text
 
 
 def test_a_task_that_always_kills_its_worker_is_given_up(monkeypatch):
     monkeypatch.setattr(workers, "MAX_ATTEMPTS", 2)
     with pytest.raises(WorkersLostError, match="2 times"):
-        run_tasks(os._exit, [(1,)], 2)
+        list(run_tasks(os._exit, [(1,)], 2))
 
 
 @pytest.mark.parametrize("jobs", [0, -2])

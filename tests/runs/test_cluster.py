@@ -104,7 +104,7 @@ def test_features_go_to_the_cluster_unless_they_are_few(tmp_path, cluster, comma
 
 def test_large_tasks_raise_no_warning(cluster, recwarn):
     with clusters.cluster(cluster.address):
-        assert workers.run_tasks(len, [(os.urandom(11_000_000),)], 1) == [11_000_000]
+        assert list(workers.run_tasks(len, [(os.urandom(11_000_000),)], 1)) == [11_000_000]
     assert not [warning for warning in recwarn if "large graph" in str(warning.message)]
 
 
@@ -114,7 +114,7 @@ def test_a_task_that_a_worker_cannot_load_is_an_error_and_no_hang(cluster):
             return Path.read_text, (Path("no such file"),)
 
     with clusters.cluster(cluster.address), pytest.raises((OSError, RuntimeError)):
-        workers.run_tasks(str, [(NeedsAFile(),)], 1)
+        list(workers.run_tasks(str, [(NeedsAFile(),)], 1))
 
 
 def test_ctrl_c_does_not_wait_for_the_cluster(plan, run, cluster):

@@ -4,6 +4,7 @@ import logging
 from functools import lru_cache
 from string import punctuation
 
+from gpsearch.features.text.characters import plain_characters
 from gpsearch.features.text.lexicon import brill_lexicon
 from gpsearch.features.text.words import STOP_WORDS
 from gpsearch.pairs import Pairs
@@ -18,7 +19,7 @@ _SHORT = 3
 """The lexicon has many short words of other languages, such as "le" and "los"."""
 _LEAST_BYTES = 12
 """Of unknown words. Bytes, because Chinese says in one character and no space what English says in a word."""
-_MARKS = punctuation + "。，、！？«»“”„’"
+_MARKS = punctuation + "。、"
 
 
 def warn_unless_english(pairs: Pairs) -> None:
@@ -45,11 +46,11 @@ def _is_foreign(text: str, hypothesis: str) -> bool:
     """By the words that the tagger's lexicon lacks. Capitalised ones may be names, and do not count."""
     lexicon = brill_lexicon()
     known = unknown = 0
-    for word in f"{text[:SAMPLE_CHARACTERS]} {hypothesis[:SAMPLE_CHARACTERS]}".split():
+    for word in plain_characters(f"{text[:SAMPLE_CHARACTERS]} {hypothesis[:SAMPLE_CHARACTERS]}").split():
         if word[0].isupper():
             continue
         if word in lexicon or (word := word.strip(_MARKS)) in lexicon:
             known += len(word) if len(word) > _SHORT or word in STOP_WORDS else 0
         elif word[:2].isalpha() and (word.isalpha() or not word.isascii()):
-            unknown += len(word.encode(errors="surrogatepass"))
+            unknown += len(word.encode())
     return unknown >= max(_LEAST_BYTES, _FOREIGN_WORDS * (known + unknown))
