@@ -1,11 +1,8 @@
 """How Numba compiles the kernels. They allocate nothing: callers pass outputs and scratch space."""
 
 import hashlib
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -15,7 +12,7 @@ from numba.extending import register_jitable
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime, passing an array on or taking a row of it costs no reference counting.
-_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
 
 
 def kernel(function: Function) -> Function:
@@ -35,17 +32,3 @@ def inner(function: Function) -> Function:
 def _digest(folder: Path) -> str:
     sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
     return hashlib.sha256(sources).hexdigest()[:8]
-
-
-def _skip_blas() -> None:
-    """Numba imports SciPy's linear algebra only to learn whether it is there. No kernel uses it."""
-    if "scipy.linalg" not in sys.modules:
-        sys.modules["scipy.linalg"] = cast(Any, None)
-        with suppress(ImportError):
-            import_module("numba.np.arraymath")
-        del sys.modules["scipy.linalg"]
-
-
-# That is a tenth of a short command's time. A program that imports gpsearch may have a use for BLAS.
-if "gpsearch.cli" in sys.modules:
-    _skip_blas()

@@ -25,7 +25,7 @@ from gpsearch.table import PAIR_HASH, TEXT_HASH, Table
 
 DECIMALS = 6
 """As many as a table's file holds, so that a written table equals a computed one."""
-CHUNK_CHARACTERS, CHUNK_PAIRS = 60_000_000, 200_000
+CHUNK_CHARACTERS, CHUNK_PAIRS = 40_000_000, 110_000
 """These bound a process's memory. Each chunk describes its vocabulary afresh, so smaller ones are slower."""
 WORKER_CHARACTERS = 30_000_000
 """Less text than this would not repay a process's start, vocabulary and memory, so threads do the work."""
@@ -108,7 +108,7 @@ def _compute_chunk(
 
 
 def _fill(batch: Batch, names: tuple[str, ...], rows: Floats) -> None:
-    columns = {}
+    columns: dict[str, Floats] = {}
     for family, wanted in _families(names):
         columns |= family.compute(batch, wanted)
     values = np.array([columns[name] for name in names], np.float64).round(DECIMALS)

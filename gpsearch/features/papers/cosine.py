@@ -35,15 +35,21 @@ def compute(batch: Batch, names: Collection[str] = _NAMES) -> dict[str, Floats]:
     words = distinct_words(batch.tokens, types.norm_ids, len(types), types.is_content)
     products = np.zeros((3, 3, len(batch), 2))
     of_words, of_synonyms, of_antonyms = products[0], products[1], products[2]
-    inner_products(*words, *originals, *originals, weights, np.zeros((len(types), 4)), of_words)
+    _multiply(words, originals, originals, weights, np.zeros((len(types), 4)), of_words)
     if any(name in names for name in _NAMES[2:]):
         synonyms, opposable, antonyms, size = _synset_space(batch)
         vectors = np.zeros((size, 4))
-        inner_products(*words, *synonyms, *synonyms, weights, vectors, of_synonyms)
-        inner_products(*words, *opposable, *antonyms, weights, vectors, of_antonyms)
+        _multiply(words, synonyms, synonyms, weights, vectors, of_synonyms)
+        _multiply(words, opposable, antonyms, weights, vectors, of_antonyms)
         of_antonyms[1] = of_synonyms[1]  # T's length is over all its synsets, not just the opposable ones.
     cosines = cosine(products[:, 0], products[:, 1], products[:, 2])
     return {name: cosines[place // 2, :, place % 2] for place, name in enumerate(_NAMES) if name in names}
+
+
+def _multiply(words: Ragged, t: Axes, h: Axes, weights: Floats, vectors: Floats, products: Floats) -> None:
+    inner_products(
+        *words, t.offsets, t.axes, t.shares, h.offsets, h.axes, h.shares, weights, vectors, products
+    )
 
 
 def cosine(common: Floats, text_squares: Floats, hypothesis_squares: Floats) -> Floats:

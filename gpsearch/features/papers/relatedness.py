@@ -62,7 +62,8 @@ class Matches(NamedTuple):
 
 
 def compute(batch: Batch, names: Collection[str]) -> dict[str, Floats]:
-    matches, features = max_rel(batch), {}
+    matches = max_rel(batch)
+    features: dict[str, Floats] = {}
     sides = matches.words.owners()
     if "rel_t" in names or "rel_h" in names:
         plain = text_relatedness(sides, matches.weights, np.ones(len(sides)), len(batch))

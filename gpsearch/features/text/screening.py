@@ -59,7 +59,7 @@ def _screen(data: Bytes, bounds: Ints, classes: Ints, clues: Ints, is_chat_key: 
         has_capital = has_long_word = is_chatty = is_lower_word = False
         recent = key = letters = words = 0
         for place in range(np.uint64(start), np.uint64(bounds[text + 1])):
-            byte, kind = np.int64(data[place]), classes[data[place]]
+            byte, kind = data[place], classes[data[place]]
             if kind <= _UPPER:
                 if not letters:
                     is_lower_word = kind == _LOWER and recent & 0xFF == ord(" ")

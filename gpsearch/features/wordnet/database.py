@@ -122,7 +122,7 @@ class WordNet:
         found = [] if lemma is None else [lemma * POS_COUNT + pos for pos in PARTS_OF_SPEECH]
         for pos, bases in irregular.items():
             found += [lemma_ids[base] * POS_COUNT + pos for base in bases if base in lemma_ids]
-        for pos, old, new in _BY_ENDING.get(word[-2:]) or _BY_ENDING.get(word[-1:], ()):
+        for pos, old, new in _BY_ENDING.get(word[-2:]) or _BY_ENDING.get(word[-1:], []):
             if word.endswith(old) and (base := word[: -len(old)] + new) in lemma_ids and pos not in irregular:
                 found.append(lemma_ids[base] * POS_COUNT + pos)
         return tuple(dict.fromkeys(filter(self._has_senses.__getitem__, found)))
