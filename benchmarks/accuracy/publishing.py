@@ -22,11 +22,25 @@ from benchmarks.accuracy.sections import (
     released,
     tabular,
 )
+from benchmarks.general import ready_made, unsure
 from gpsearch.files import write_text
 
 SECTIONS: dict[str, ModuleType] = {
     section.__name__.rpartition(".")[2]: section
-    for section in (main, learners, longer, model, conditions, papers, hidden, tabular, estimates, released)
+    for section in (
+        main,
+        learners,
+        longer,
+        model,
+        ready_made,
+        unsure,
+        conditions,
+        papers,
+        hidden,
+        tabular,
+        estimates,
+        released,
+    )
 }
 _LIBRARIES = ("gpsearch", "numpy", "numba", "scikit-learn")
 

@@ -47,8 +47,9 @@ the child|remember|remembered|remembered|the song|the kid recalled the tune|forg
 """.splitlines()
 )
 PEOPLE = _split(
-    """Amara Diallo|Viktor Hale|Mei Tanabe|Carlos Rey|Priya Nair|Owen Pryce|Greta Holm|Samir Haddad|Nora|Felix|
-    the inspector|the captain|the dentist|the coach|the banker|the reporter|the widow|the sheriff"""
+    """Amara Diallo|Viktor Hale|Mei Tanabe|Carlos Rey|Priya Nair|Owen Pryce|Greta Holm|Samir Haddad|Nora|
+    Felix|the inspector|the captain|the dentist|the coach|the banker|the reporter|the widow|
+    the sheriff"""
 )
 DIRECTED_VERBS = _split(
     "followed|interviewed|rescued|blamed|trained|replaced|warned|photographed|insulted|invited|betrayed|helped"
@@ -57,8 +58,8 @@ DIRECTED_VERBS = _split(
 CITIES = _split("Osaka|Quito|Dakar|Tartu|Perth|Calgary|Naples|Pune|Krakow|Denver|Cork|Tunis")
 CARGOES = _split("the archive|the gold|the piano|the head office|the prisoner|the exhibition")
 CIRCUMSTANCES = _split(
-    """last week|on Wednesday|in the autumn|after a short delay|during the strike|in 2003|early in the morning|
-    despite the snow|at the end of the month|to everyone's surprise"""
+    """last week|on Wednesday|in the autumn|after a short delay|during the strike|in 2003|
+    early in the morning|despite the snow|at the end of the month|to everyone's surprise"""
 )
 ATTRIBUTIONS = _split(
     """, a local newspaper reported|, according to the minutes|, which pleased the neighbours|
@@ -104,13 +105,15 @@ TRENDS = _split("rents|wheat exports|hospital admissions|the birth rate|attendan
 RISES = _split("increased|climbed|grew|went up|rose")
 FALLS = _split("declined|dropped|decreased|went down|fell")
 ASIDES = _split(
-    """The weather was mild for the season.|A full report is due in December.|Several roads were being resurfaced.|
-    The district is known for its cheese.|Tourism is the main source of income.|The meeting lasted two hours.|
-    No complaints were received.|A spokeswoman declined to comment.|Entry is by appointment.|Lunch is provided.|
+    """The weather was mild for the season.|A full report is due in December.|
+    Several roads were being resurfaced.|The district is known for its cheese.|
+    Tourism is the main source of income.|The meeting lasted two hours.|No complaints were received.|
+    A spokeswoman declined to comment.|Entry is by appointment.|Lunch is provided.|
     The building dates from 1890.|Volunteers run the shop.|Critics remain doubtful.|Smoking is banned.|
-    The records are kept in the basement.|Prices may change next year.|It was raining.|Demand is strong.|
-    The nearest station is a short walk away.|About 300 people watched the ceremony.|The logo is green.|
-    The scheme is funded by a lottery grant.|Insurance does not apply abroad.|The river freezes in winter."""
+    The records are kept in the basement.|Prices may change next year.|It was raining.|
+    Demand is strong.|The nearest station is a short walk away.|About 300 people watched the ceremony.|
+    The logo is green.|The scheme is funded by a lottery grant.|Insurance does not apply abroad.|
+    The river freezes in winter."""
 )
 ADDITIONS = _split(
     """and resigned soon afterwards|with the help of a Swiss bank|because of a court order|and won a medal|

@@ -62,24 +62,28 @@ def page(figures: Figures) -> str:
     scores, hard = figures["balanced_accuracy"], figures["hard_pairs"]
     return md.blocks(
         "## The ready-made rules",
-        markdown_table(["Rule", "Formula"], [[name, md.code(it)] for name, it in figures["formulas"].items()]),
+        markdown_table(
+            ["Rule", "Formula"], [[name, md.code(it)] for name, it in figures["formulas"].items()]
+        ),
         f"""`make rules` evolves both. `general` learns from {2 * GENERAL.pairs_per_label:,} pairs of each
-        training set, half of them entailed, and from {2 * GENERAL.texts_per_kind * len(KINDS):,} template-made,
-        model-labelled pairs. `general-nli` gets {2 * GENERAL_NLI.pairs_per_label:,} and
-        {2 * GENERAL_NLI.texts_per_kind * len(KINDS):,}. It leaves out counterfactual SNLI and MultiNLI, which
-        its model has learnt from, and its WiCE pairs are repeats of {2 * GENERAL_NLI.most_distinct["wice"]}.""",
-        f"""The table gives two-way balanced accuracy on each test set: the mean of the shares of entailed and
-        of other pairs that are judged rightly. *Left out* is a rule evolved in the same way without that
-        corpus, and is the better guide to your own data. It is still optimistic where related corpora remain,
-        as with RTE, and because the features were designed on eight of the training sets.
+        training set, half of them entailed, and from {2 * GENERAL.texts_per_kind * len(KINDS):,}
+        template-made, model-labelled pairs. `general-nli` gets {2 * GENERAL_NLI.pairs_per_label:,} and
+        {2 * GENERAL_NLI.texts_per_kind * len(KINDS):,}. It leaves out counterfactual SNLI and MultiNLI,
+        which its model has learnt from, and its WiCE pairs are repeats of
+        {2 * GENERAL_NLI.most_distinct["wice"]}.""",
+        f"""The table gives two-way balanced accuracy on each test set: the mean of the shares of entailed
+        and of other pairs that are judged rightly. *Left out* is a rule evolved in the same way without
+        that corpus, and is the better guide to your own data. It is still optimistic where related corpora
+        remain, as with RTE, and because the features were designed on eight of the training sets.
         `{BASELINE}` is the first release's rule, on today's `support`.""",
         _accuracy_table(scores),
         f"""On corpora that it has not seen, `general` leads `{BASELINE}` by
         {md.lead(scores["general, left out"], scores[BASELINE])} points on average.""",
         "### Hard pairs",
-        """These [model-written, model-labelled pairs](../../benchmarks/general/hard_pairs.csv) are not from the
-        templates, and no rule was trained on them. They did guide the choice of features, so the counts are
-        optimistic. Each cell gives the supported claims that were accepted, then the others that were rejected.""",
+        """These [model-written, model-labelled pairs](../../benchmarks/general/hard_pairs.csv) are not from
+        the templates, and no rule was trained on them. They did guide the choice of features, so the counts
+        are optimistic. Each cell gives the supported claims that were accepted, then the others that were
+        rejected.""",
         markdown_table(
             ["Kind", *map(md.code, hard)],
             [[kind, *(_counts(*it[kind]) for it in hard.values())] for kind in hard[BASELINE]],

@@ -23,6 +23,8 @@ LEFT_OUT = (
     *("negated", "flipped", "refuted", "opposite", "wrong_number", "wrong_roles"),
     # These have no direction, so a reader could not tell why they are added or subtracted.
     *("cover_t", "near_t", "generalised"),
+    # Rules did no worse on unseen corpora without these. The first takes some paraphrases for substitutions.
+    *("replaced", "novelty"),
 )
 
 
@@ -36,14 +38,14 @@ class Recipe:
     """From each corpus."""
     texts_per_kind: int
     """From each template."""
-    generations: int = 40
+    generations: int = 20
     operators: str = "+,-"
     model: str | None = None
     most_distinct: Mapping[str, int] = field(default_factory=dict)
     """For a corpus that the model reads slowly, how many pairs of each label are read and then repeated."""
 
 
-GENERAL = Recipe("general", tuple(CORPORA), pairs_per_label=300, texts_per_kind=150)
+GENERAL = Recipe("general", tuple(CORPORA), pairs_per_label=600, texts_per_kind=300)
 GENERAL_NLI = Recipe(
     "general-nli",
     tuple(name for name in CORPORA if name not in SEEN_BY_THE_MODEL),

@@ -58,14 +58,17 @@ def page(figures: Figures) -> str:
     rows, table = figures["rows"], []
     for way in dict.fromkeys(row["way"] for row in rows):
         own = md.where(rows, way=way)
-        share, balanced, seconds = (fmean(row[key] for row in own) for key in ("share", "balanced", "seconds"))
+        share, balanced, seconds = (
+            fmean(row[key] for row in own) for key in ("share", "balanced", "seconds")
+        )
         table.append([md.code(way), md.percent(share), md.percent(balanced), f"{1000 * seconds:.1f}"])
     return md.blocks(
         "## Passing unsure pairs to the model",
         f"""`predict general --unsure P --fallback general-nli` runs the model only where the chance of
-        `general`'s verdict is below P. The first and last rows are each rule alone. Figures are means over the
-        test sets of {md.listed(dict.fromkeys(row["data"] for row in rows))}.""",
+        `general`'s verdict is below P. The first and last rows are each rule alone. Figures are means over
+        the test sets of {md.listed(dict.fromkeys(row["data"] for row in rows))}.""",
         markdown_table(["Decided by", "Sent to the model, %", "Balanced accuracy", "CPU ms a pair"], table),
-        f"""The times are estimates. Each rule was timed on {figures["timed_pairs"]} pairs of each corpus, with
-        the model loaded and none of its results cached, and the model's time is scaled by the share sent on.""",
+        f"""The times are estimates. Each rule was timed on {figures["timed_pairs"]} pairs of each corpus,
+        with the model loaded and none of its results cached, and the model's time is scaled by the share
+        sent on.""",
     )

@@ -9,7 +9,8 @@ from gpsearch.rules.structure import features_of
 
 PASSAGE = (
     "The lighthouse was built in 1874 by a Danish engineer. It is 31 metres tall, and its lamp is not lit in "
-    "summer. The keeper trained the harbour master. The island may get a new pier. Visitor numbers rose last year."
+    "summer. The keeper trained the harbour master. The island may get a new pier. "
+    "Visitor numbers rose last year."
 )
 
 
@@ -28,7 +29,10 @@ def verdicts(rows, prefix=""):
     [
         ("The lamp is not lit in summer.", "The lamp is lit in summer."),
         ("The harbour master was trained by the keeper.", "The harbour master trained the keeper."),
-        ("A Danish engineer built the lighthouse in 1874.", "A Danish engineer built the lighthouse in 1847."),
+        (
+            "A Danish engineer built the lighthouse in 1874.",
+            "A Danish engineer built the lighthouse in 1847.",
+        ),
         ("It is 31 m tall.", "It is 31 feet tall."),
         ("It is over 30 metres tall.", "It is under 30 metres tall."),
         ("The island may get a pier.", "The island got a new pier."),
