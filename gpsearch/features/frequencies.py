@@ -70,6 +70,8 @@ class _WordfreqList:
         self._lock = Lock()
 
     def frequency(self, word: str) -> float:
+        if word in self._frequencies:
+            return self._frequencies[word]
         with self._lock:
             while word not in self._frequencies and (band := next(self._bands, None)):
                 centibels, words = band

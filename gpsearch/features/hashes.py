@@ -6,6 +6,7 @@ from hashlib import blake2b
 
 _LOWER_CASE = bytes(range(256)).lower()
 _IGNORED = b" \t\n\r\v\f\"'`"
+_EMPTY_DIGEST = blake2b(digest_size=8)
 _CURLY_QUOTES = "‘’“”"
 
 
@@ -13,7 +14,8 @@ def hash_pairs(texts: Sequence[str], hypotheses: Sequence[str]) -> tuple[list[st
     """16 hex digits for each text and each pair. Case, spaces and quotation marks make no difference."""
     text_hashes, pair_hashes = [], []
     for text, hypothesis in zip(texts, hypotheses, strict=True):
-        digest = blake2b(_essence(text), digest_size=8)
+        digest = _EMPTY_DIGEST.copy()
+        digest.update(_essence(text))
         text_hashes.append(digest.hexdigest())
         digest.update(b" " + _essence(hypothesis))
         pair_hashes.append(digest.hexdigest())

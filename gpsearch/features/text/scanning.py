@@ -41,13 +41,15 @@ def scan(texts: Sequence[str]) -> Scan:
     ids, roles = tokens.values, np.fromiter(map(_quantity_role, forms), np.int8, len(forms))
     bounds = np.empty(len(ids), np.int32)
     runs = iter(bounds[: _find_runs(ids, roles, starts, bounds)].tolist())
-    is_shorter = False
+    merged_runs: dict[bytes, Ints] = {}
     for start, end in zip(runs, runs, strict=True):
-        run = tuple([forms[form] for form in ids[start:end].tolist()])
-        if (merged := merge_quantities(run)) != run:
-            ids[start:end] = [form_ids[token] for token in merged] + [_MERGED_AWAY] * (len(run) - len(merged))
-            is_shorter |= len(merged) < len(run)
-    if is_shorter:
+        run = ids[start:end]
+        if (key := run.tobytes()) not in merged_runs:
+            merged = merge_quantities(tuple([forms[form] for form in run.tolist()]))
+            merged_ids = [form_ids[token] for token in merged] + [_MERGED_AWAY] * (len(run) - len(merged))
+            merged_runs[key] = np.array(merged_ids, np.int32)
+        run[:] = merged_runs[key]
+    if merged_runs:
         kept = ids != _MERGED_AWAY
         tokens, starts = tokens.where(kept), starts[kept]
     return Scan(list(form_ids), tokens, starts)

@@ -33,6 +33,7 @@ _WITHOUT_APOSTROPHE = {f"{verb}nt": f"{verb}n't" for verb in _NEGATED_VERBS.spli
 _SPECIAL_WORDS = _ABBREVIATIONS.union(_WITHOUT_APOSTROPHE, ["cannot"])
 _BOUND_PREFIXES = "anti co de ex mid multi neo non post pre pro re semi sub un"
 _SPECIAL_FIRST_WORDS = _SPECIAL_WORDS.union(_BOUND_PREFIXES.split())
+_RULED_WORDS = _SPECIAL_WORDS | NUMBER_WORDS
 _HYPHEN = Token("-", "-", PUNCTUATION)
 _NORMS = {"n't": "not", "%": "percent"}
 _IRREGULAR_NEGATIVES = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
@@ -70,8 +71,9 @@ _TOKEN = regex.compile(
 def split_chunk(chunk: str) -> tuple[Token, ...]:
     """The tokens of a stretch of clean text. Those of a chunk never depend on the chunks around it."""
     word = chunk.rstrip(_CLOSING_MARKS)
-    if len(word) > 1 and word.isalpha() and word.isascii() and word.lower() not in _SPECIAL_WORDS:
-        return (_word(word),) if word == chunk else (_word(word), *split_chunk(chunk[len(word) :]))
+    if len(word) > 1 and word.isalpha() and word.isascii() and (lower := word.lower()) not in _RULED_WORDS:
+        token = tuple.__new__(Token, (word, lower, WORD))  # Twice as fast as calling the class.
+        return (token,) if word == chunk else (token, *split_chunk(chunk[len(word) :]))
     plain = _PLAIN_CHUNK.fullmatch(chunk)
     before, first, word, after = plain.groups("") if plain else ("", "", "", "")
     if not word or word.lower() in _SPECIAL_WORDS or first.lower() in _SPECIAL_FIRST_WORDS:

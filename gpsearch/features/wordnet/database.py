@@ -119,7 +119,7 @@ class WordNet:
         """The entries of a lower-case word's base forms: WordNet's morphy, as NLTK has it, in each POS."""
         lemma_ids, irregular = self.lemma_ids, self._exceptions.get(word, {})
         lemma = lemma_ids.get(word)
-        found = [] if lemma is None else [lemma * POS_COUNT + pos for pos in PARTS_OF_SPEECH]
+        found = [] if lemma is None else [*range(lemma * POS_COUNT, (lemma + 1) * POS_COUNT)]
         for pos, bases in irregular.items():
             found += [lemma_ids[base] * POS_COUNT + pos for base in bases if base in lemma_ids]
         for pos, old, new in _BY_ENDING.get(word[-2:]) or _BY_ENDING.get(word[-1:], []):
