@@ -61,7 +61,13 @@ class Run:
             "provisional": not self.finished,
             "estimate": None if self.estimate is None else asdict(self.estimate),
             "front": [
-                {"size": it.size, "formula": str(it.rule), "training": it.training, "held_out": it.held_out}
+                {
+                    "size": it.size,
+                    "formula": str(it.rule),
+                    "training": it.training,
+                    "held_out": it.held_out,
+                    "loss": it.loss,
+                }
                 for it in self.front
             ],
             "summary": asdict(self.outcome.summary),
@@ -87,14 +93,15 @@ class Run:
         rows = [
             [
                 f"{it.size}{'*' * (it.rule == self.rule)}",
+                "" if it.loss is None else f"{it.loss:.1f}",
                 percent(it.training),
                 percent(it.held_out),
                 str(it.rule),
             ]
             for it in self.front
         ]
-        title = f"The best rule of each size, by {self.outcome.summary.settings.metric} in percent"
-        table = table_text(["Size", "Training", "Held out", "Formula"], rows, 4)
+        title = f"The best fit of each size, with its {self.outcome.summary.settings.metric} in percent"
+        table = table_text(["Size", "Loss", "Training", "Held out", "Formula"], rows, 5)
         return f"{title}\n{table}\n{wrapped('* ' + (self.outcome.reason or 'The chosen rule.'))}"
 
     def __repr__(self) -> str:

@@ -47,11 +47,11 @@ class Population(NamedTuple):
     noise: NDArray[np.float32]
     """[individual, 2]: the chances of a positive and of a negative label whatever the formula says."""
     losses: NDArray[np.float64]
-    """The penalised loss in nats; infinite where the chromosome is invalid, or was passed over."""
+    """In nats; infinite where the chromosome is invalid, or was passed over."""
     sizes: NDArray[np.int64]
     """The nodes of the printed formula, at most."""
     complexities: NDArray[np.float64]
-    """The loss that the formula's parts could save by chance, in nats."""
+    """The loss that the formula's parts could save by chance, and the penalty on its weights."""
 
     @property
     def arrays(self) -> tuple[NDArray[Any], ...]:

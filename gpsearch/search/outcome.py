@@ -15,6 +15,8 @@ class FrontRule:
     training: float
     held_out: float | None
     """What rules of up to this size, searched without a fold, scored on that fold."""
+    loss: float | None = None
+    """The training loss, in nats; None where the run did not record it."""
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 import numpy as np
 from numba.core import event
 
+from gpsearch.jit import is_cached
 from gpsearch.search.genome import Alphabet, Shape, silent_population
 from gpsearch.search.kernels.breeding import hold_tournaments, keep_elites, recombine, winning_places
 from gpsearch.search.kernels.fitting import fit_constants
 from gpsearch.search.kernels.grafting import new_scratch
-from gpsearch.search.kernels.jit import is_cached
 from gpsearch.search.kernels.mutation import LINEAR_MUTATIONS, mutate_population
 from gpsearch.search.kernels.random import random_state
 from gpsearch.search.kernels.workspace import Leaves

@@ -50,6 +50,11 @@ class Problem:
         self._score(chromosome.take([0]), shape, MARGINS)
         return self._space.margins[2, : self._space.pairs].copy()
 
+    def is_valid(self, chromosome: Population, shape: Shape) -> bool:
+        """Whether it is defined throughout the features' ranges, and follows their directions there."""
+        self._score(chromosome := chromosome.take([0]), shape, MARGINS)
+        return bool(np.isfinite(chromosome.losses[0]))
+
     def brier_score(self, chromosome: Population, shape: Shape) -> float:
         """Summed over the pairs."""
         positive, negative = chromosome.noise[0].tolist()

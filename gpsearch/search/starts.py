@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from gpsearch.errors import InputError, suggestion
 from gpsearch.rules.algebra import ONE, simplify_expression, terms_of
 from gpsearch.rules.formula import Apply, Comparison, Condition, Constant, Expression, Feature
@@ -51,6 +53,7 @@ def encode_starts(
     return {shape: join(chromosomes) for shape, chromosomes in starts.items()}
 
 
+@np.errstate(over="ignore")  # a constant beyond float32 makes an invalid chromosome
 def _chromosome(sides: list[Side], genes: int, head: int) -> Population:
     chromosome = silent_population(1, genes, head)
     for comparison, (offset, terms) in enumerate(sides):

@@ -45,7 +45,7 @@ def test_a_fold_has_no_influence_on_the_rule_that_it_scores(formula, planted):
         return [
             RuleFitter(task, table, island.order, task.training_rows(island.number)).first_rule(
                 Candidates(island.archive, task.max_size).fittest_first()
-            )
+            )[0]
             for island in played(task, rounds=3, generations=40).islands[:2]
         ]
 

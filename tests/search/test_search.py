@@ -288,8 +288,8 @@ def test_the_front_goes_on_past_the_chosen_rule(planted):
     outcome = run(
         planted("a + 0.2 * b > 0.6", noise=0.6).with_features(["a", "b"]), generations=300, islands=1
     )
-    trainings = [entry.training for entry in outcome.front if entry.rule != outcome.rule]
-    assert outcome.front[-1].size > size(outcome.rule) and trainings == sorted(set(trainings))
+    losses = [entry.loss for entry in outcome.front if entry.rule != outcome.rule]
+    assert len(losses) > 3 and outcome.front[-1].size > size(outcome.rule) and losses == sorted(losses)[::-1]
     assert "within chance" in outcome.reason and all(entry.rule.calibration for entry in outcome.front)
 
 

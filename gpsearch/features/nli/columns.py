@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from gpsearch.features.nli.cache import Cache
 from gpsearch.features.nli.model import NLI_CONTRADICTION, NLI_ENTAILMENT, Model, require_libraries
-from gpsearch.features.nli.windows import Plan, ModelInput, closest, readings_of, runs_within
+from gpsearch.features.nli.windows import ModelInput, Plan, closest, readings_of, runs_within
 from gpsearch.features.ragged import Floats
 from gpsearch.pairs import Pairs
 from gpsearch.parallel.clusters import dask_client

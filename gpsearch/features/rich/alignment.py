@@ -26,6 +26,11 @@ JOINING_STRENGTH = 0.94
 
 Any long text has many looser ones.
 """
+SHORT_TEXT, NEARBY = 5, 2
+"""In sentences."""
+DISTANT_WEIGHT = 1.5
+"""A long text has almost any common word somewhere. So there a sentence that is not near a passage's best one
+joins only for this weight of the claim's very words: two of them, or a name or a number."""
 ANTONYM_APPEAL = 0.5
 CONTEXT_APPEAL = 0.05
 CONTEXT_ROWS, CONTEXT_COLUMNS = 3, 5
@@ -347,13 +352,15 @@ def _choose_passage(
     for size in range(min(PASSAGE_SENTENCES, width)):
         chosen, greatest, lightest = NOWHERE if width > 1 else 0, 0.0, np.inf
         for place in range(width if width > 1 else 0):
-            gain = 0.0
+            gain = shared = 0.0
             for row in range(claim.end - claim.start):
                 strength, so_far = best[place, 0, row], best[held, 0, row]
+                shared += words[claim.start + row].weight * (strength == 1)
                 is_first_match = so_far < MATCH_CREDIT and strength >= JOINING_STRENGTH
                 if not size or is_first_match or so_far < strength == 1:
                     gain += words[claim.start + row].weight * (best[place, 1, row] - best[held, 0, row])
-            if gain >= greatest and (gain or not size):
+            is_near = not size or width <= SHORT_TEXT or abs(first + place - claim.passage[0]) <= NEARBY
+            if gain >= greatest and (gain or not size) and (is_near or shared >= DISTANT_WEIGHT):
                 weight = 0.0 if sentences[first + place].end > sentences[first + place].start else _EMPTY
                 for word in range(sentences[first + place].start, sentences[first + place].end):
                     weight += words[word].weight

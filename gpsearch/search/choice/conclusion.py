@@ -17,7 +17,7 @@ from gpsearch.search.choice.pruning import predicted_classes
 from gpsearch.search.choice.quality import merit_of, quality_of
 from gpsearch.search.choice.rule_fitter import RuleFitter
 from gpsearch.search.genome import CONSTANT, FIRST_FEATURE
-from gpsearch.search.islands.fronts import Candidates
+from gpsearch.search.islands.fronts import Candidates, loss_of
 from gpsearch.search.islands.island import Island, with_migrants
 from gpsearch.search.islands.rounds import Archipelago
 from gpsearch.search.outcome import Estimate, FrontRule
@@ -25,6 +25,8 @@ from gpsearch.search.task import Task
 from gpsearch.table import Table
 
 _MANY_FEATURES = 100
+_BETTER_FIT = 0.1
+"""In nats."""
 
 
 class _IslandRules:
@@ -35,7 +37,7 @@ class _IslandRules:
         if donors:
             island = with_migrants(task, island, donors.migrants(), self.fitter.problems)
         self.candidates = Candidates(island.archive, task.max_size)
-        self.chosen = self.fitter.first_rule(self.candidates.fittest_first())
+        self.chosen, self.loss = self.fitter.first_rule(self.candidates.fittest_first())
         self.held_out_rows = task.held_out_rows(island.number)
         self.held_out = replace(table, meta={}).take(self.held_out_rows)
         self._within: dict[float, Rule] = {}
@@ -44,7 +46,7 @@ class _IslandRules:
         """The closest fit of at most that size; the chosen rule where there is none."""
         assert self.chosen
         formulas = self.candidates.closest_fit(max_size)
-        loss = sum(float(formula.chromosome.losses[0]) for formula in formulas)
+        loss = loss_of(formulas)
         if loss not in self._within:
             self._within[loss] = (self.fitter.rule(formulas) if formulas else None) or self.chosen
         return self._within[loss]
@@ -69,7 +71,7 @@ class Conclusion:
         if on_all_pairs and len(self._main.fitter.classes) < len(self._table):
             table = self._table.with_features(_features_in_use(self._task, self._state))
             fitter = RuleFitter(self._task, table, self._state.islands[0].order, np.arange(len(table)))
-            rule = fitter.first_rule(self._main.candidates.fittest_first()) or rule
+            rule = fitter.first_rule(self._main.candidates.fittest_first())[0] or rule
         return self._calibrated(rule, self._chosen_on_folds)
 
     def estimate(self) -> Estimate | None:
@@ -77,39 +79,32 @@ class Conclusion:
 
     def is_precise_enough(self, rule: Rule) -> bool:
         """False where the metric is `recall@P`, and no threshold assures that precision."""
-        return self._merit(rule) >= 0
+        return bool(merit_of(self._confusion(rule), self._task.settings) >= 0)
 
     def front(self, chosen: Rule, with_held_out: bool) -> tuple[FrontRule, ...]:
-        """The chosen rule, and each rule that beats all smaller ones on the training pairs.
+        """The chosen rule, and the closest fit of each size that fits better than all smaller ones.
 
         `with_held_out`, which is slower, also scores and calibrates each by the folds' rules of its own size.
         """
-        fitter = self._main.fitter
-        rules = self._undominated([chosen, *filter(None, map(fitter.rule, self._main.candidates.by_size()))])
-        rules = self._undominated([rule if rule is chosen else fitter.pruned(rule) for rule in rules])
+        fitter, by_size, least = self._main.fitter, {}, np.inf
+        for formulas in self._main.candidates.closest_fits():
+            if loss_of(formulas) < least - _BETTER_FIT and (rule := fitter.rule(formulas)):
+                rule, least = fitter.pruned(rule), loss_of(formulas)
+                # With an idle part gone, it would be a smaller rule again under a loss that is not its own.
+                if size(rule) > max(by_size, default=0):
+                    by_size[size(rule)] = rule, least
         entries = []
-        for nodes, rule in sorted(({size(rule): rule for rule in rules} | {size(chosen): chosen}).items()):
+        for nodes, (rule, loss) in sorted((by_size | {size(chosen): (chosen, self._main.loss)}).items()):
             on_folds = self._chosen_on_folds
             if with_held_out and rule is not chosen:
                 on_folds = [fold.best_within(nodes) for fold in self._folds]
             estimate = self._on_folds(on_folds) if with_held_out else None
             training = float(quality_of(self._confusion(rule), self._task.settings))
             calibrated = rule if rule is chosen else self._calibrated(rule, on_folds)
-            entries.append(FrontRule(calibrated, nodes, training, estimate.quality if estimate else None))
+            entries.append(
+                FrontRule(calibrated, nodes, training, estimate.quality if estimate else None, loss)
+            )
         return tuple(entries)
-
-    def _undominated(self, rules: Sequence[Rule]) -> list[Rule]:
-        kept, best = [], -np.inf
-        for rule, merit in sorted(
-            zip(rules, map(self._merit, rules), strict=True), key=lambda it: (size(it[0]), -it[1])
-        ):
-            if merit > best:
-                kept.append(rule)
-                best = merit
-        return kept
-
-    def _merit(self, rule: Rule) -> float:
-        return float(merit_of(self._confusion(rule), self._task.settings))
 
     def _confusion(self, rule: Rule) -> Counts:
         task = self._task

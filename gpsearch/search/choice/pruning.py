@@ -1,6 +1,6 @@
 """Removing from a rule every part that changes no verdict."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,8 +20,10 @@ def predicted_classes(rule: Rule, table: Table, labels: Sequence[str]) -> NDArra
     return np.array([labels.index(label) for label in labels_of(rule)])[label_positions(rule, table)]
 
 
-def without_idle_parts(rule: Rule, table: Table) -> Rule:
-    """No clause, comparison, term or operator of the result can go without changing a verdict on `table`."""
+def without_idle_parts(rule: Rule, table: Table, is_allowed: Callable[[Rule], bool] = bool) -> Rule:
+    """No clause, comparison, term or operator of the result can go without changing a verdict on `table`,
+    or leaving a rule that is not allowed.
+    """
     labels = labels_of(rule)
     verdicts = predicted_classes(rule, table, labels)
 
@@ -32,7 +34,7 @@ def without_idle_parts(rule: Rule, table: Table) -> Rule:
     while shorter:
         # Simplifying changes the rounding of floats, and with it an exact tie.
         rule = simplified if is_alike(simplified := simplify(shorter)) else shorter
-        shorter = next(filter(is_alike, _shorter_rules(rule, table)), None)
+        shorter = next(filter(is_allowed, filter(is_alike, _shorter_rules(rule, table))), None)
     return rule
 
 

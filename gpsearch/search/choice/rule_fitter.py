@@ -1,28 +1,32 @@
 """From chromosomes to a printed rule, with its constants and thresholds fitted on some pairs."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 import numpy as np
 
+from gpsearch.errors import InputError
 from gpsearch.labels import NO_LABEL
 from gpsearch.rules.evaluate import Floats, evaluate
 from gpsearch.rules.formula import Expression
+from gpsearch.rules.printer import condition_text
 from gpsearch.rules.rule import Clause, Rule
 from gpsearch.search.choice.coefficients import rounded_score
 from gpsearch.search.choice.pruning import predicted_classes, without_idle_parts
 from gpsearch.search.choice.thresholds import FittedCondition, best_conditions
 from gpsearch.search.folds import Rows
 from gpsearch.search.genome import FIRST_FEATURE, Shape
-from gpsearch.search.islands.fronts import Formula
+from gpsearch.search.islands.fronts import Formula, loss_of
 from gpsearch.search.problem import Problem
-from gpsearch.search.task import Order, Task
+from gpsearch.search.starts import encode_starts
+from gpsearch.search.task import HEAD_LENGTH, Order, Task
 from gpsearch.search.translation import decode
 from gpsearch.table import Table
 
 _FITTING_STEPS = 40
 _MOST_TRIED = 30
+_ROWS_FOR_CHECKS = 64
 
 
 class RuleFitter:
@@ -42,13 +46,15 @@ class RuleFitter:
     def problems(self) -> list[Problem]:
         return self._task.problems(self._rows, self._order)
 
-    def first_rule(self, candidates: Iterable[Sequence[Formula]]) -> Rule | None:
-        """The first that makes a sound rule, without its idle parts."""
+    def first_rule(self, candidates: Iterable[Sequence[Formula]]) -> tuple[Rule | None, float | None]:
+        """The first that makes a sound rule, without its idle parts; and its loss, if the search found it."""
         tried = list(islice(candidates, _MOST_TRIED))
         if tried and self._task.priors.fallback:
             tried.append([self._fallback(), *tried[0][1:]])
-        rule = next(filter(None, map(self.rule, tried)), None)
-        return rule and self.pruned(rule)
+        for formulas in tried:
+            if rule := self.rule(formulas):
+                return self.pruned(rule), loss_of(formulas) if loss_of(formulas) < np.inf else None
+        return None, None
 
     def rule(self, formulas: Sequence[Formula]) -> Rule | None:
         """From a formula for each clause. None where it is undefined on a pair, or gets a probe wrong."""
@@ -62,7 +68,28 @@ class RuleFitter:
         return rule if np.array_equal(is_accepted, np.greater(self._task.priors.probe_signs, 0)) else None
 
     def pruned(self, rule: Rule) -> Rule:
-        return without_idle_parts(rule, self._table)
+        """An idle part stays only if the rule needs it to be defined and monotone beyond these pairs."""
+        is_checkable = cache(
+            lambda: self._is_valid(rule)
+        )  # printing can take a form out of the search's reach
+        return without_idle_parts(rule, self._table, lambda it: self._is_valid(it) or not is_checkable())
+
+    def _is_valid(self, rule: Rule) -> bool:
+        task, order = self._task, self._order
+        for clause in rule.clauses:
+            try:
+                starts = encode_starts(
+                    [condition_text(clause.condition)], task.vocabulary, {}, 2, HEAD_LENGTH
+                )
+            except InputError:
+                return False
+            [(shape, chromosome)] = (item for item in starts.items() if len(item[1].losses))
+            place = order.index(task.labels.index(clause.label))
+            if not task.problem(self._rows[:_ROWS_FOR_CHECKS], order, place, like=chromosome).is_valid(
+                chromosome, shape
+            ):
+                return False
+        return True
 
     def _fallback(self) -> Formula:
         task, chromosome = self._task, self._task.silent(1)

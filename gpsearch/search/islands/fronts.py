@@ -1,6 +1,6 @@
 """An island's best chromosomes at each size, and the rules that can be put together from them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import NamedTuple
 
@@ -21,6 +21,10 @@ class Formula(NamedTuple):
 
     shape: Shape
     chromosome: Population
+
+
+def loss_of(formulas: Iterable[Formula]) -> float:
+    return sum(float(formula.chromosome.losses[0]) for formula in formulas)
 
 
 def plain_sums(population: Population) -> Population:
@@ -78,13 +82,11 @@ class Candidates:
         losses = np.where(self._sizes <= max_size, self._fitness(0.0), np.inf)
         return self._formulas(int(losses.argmin())) if np.isfinite(losses).any() else []
 
-    def by_size(self) -> Iterator[list[Formula]]:
-        """At each size, the closest fit and the fittest, where they beat all smaller rules."""
-        places: set[int] = set()
-        for fitness in (self._fitness(parsimony).ravel() for parsimony in _PARSIMONIES):
-            order = np.lexsort((fitness, self._sizes.ravel()))
-            places.update(order[fitness[order] < _best_before(fitness[order])[:-1]].tolist())
-        return map(self._formulas, sorted(places))
+    def closest_fits(self) -> Iterator[list[Formula]]:
+        """By rising size, the rules whose loss is less than that of any other of their size or less."""
+        losses = self._fitness(0.0).ravel()
+        order = np.lexsort((losses, self._sizes.ravel()))
+        return map(self._formulas, order[losses[order] < _best_before(losses[order])[:-1]])
 
     def _fitness(self, parsimony: float) -> NDArray[np.float64]:
         fitness = reduce(np.add.outer, (pool.fitness(parsimony) for pool in self._pools))

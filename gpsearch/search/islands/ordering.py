@@ -33,4 +33,4 @@ def _linear_loss(task: Task, rows: Rows, order: Order, clause: int) -> float:
     pilot = silent_population(1, len(features), 0)
     pilot.symbols[0, :, 0] = FIRST_FEATURE + features
     task.problem(rows, order, clause, like=pilot).fit(pilot, Shape.LINEAR, _PILOT_STEPS)
-    return float(pilot.losses[0])
+    return float(pilot.fitness()[0])

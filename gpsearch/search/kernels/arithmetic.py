@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from gpsearch.jit import vectorised
 from gpsearch.search.genome import ABS, ADD, CUBE, DAMP, DIV, LOG, MAX, MIN, MUL, SQRT, SQUARE, SUB
-from gpsearch.search.kernels.jit import vectorised
 from gpsearch.search.kernels.workspace import Row
 
 f32 = np.float32

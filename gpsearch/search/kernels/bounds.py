@@ -9,6 +9,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.jit import inlined
 from gpsearch.search.genome import (
     ABS,
     ADD,
@@ -25,20 +26,19 @@ from gpsearch.search.genome import (
     SQUARE,
     SUB,
 )
-from gpsearch.search.kernels.jit import inner
 from gpsearch.search.kernels.workspace import FIRST_CHILD, IS_TUNED, TREND, Row, Workspace
 
 FLAT, RISES, FALLS, INVALID = range(4)
 _LARGEST_EXPONENT = 20.0
 
 
-@inner
+@inlined
 def _scaled(trend: int, low: float, high: float) -> int:
     """The trend of a value after it is multiplied by a factor between `low` and `high`."""
     return trend * (high > 0) | ((trend & RISES) << 1 | trend >> 1) * (low < 0)
 
 
-@inner
+@inlined
 def trend_of_gene(
     symbols: NDArray[np.int16], constants: Row, layout: NDArray[np.int64], length: int, space: Workspace
 ) -> int:
@@ -74,7 +74,7 @@ def trend_of_gene(
     return layout[TREND, 0]
 
 
-@inner
+@inlined
 def _operator_bounds(
     operator: int, a_low: float, a_high: float, a_trend: int, b_low: float, b_high: float, b_trend: int
 ) -> tuple[float, float, int]:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.jit import inlined, kernel
 from gpsearch.search.genome import Population
-from gpsearch.search.kernels.jit import inner, kernel
 from gpsearch.search.kernels.random import RandomState, below, uniform
 
 ONE_POINT_RATE = 0.1
@@ -55,7 +55,7 @@ def recombine(population: Population, state: RandomState) -> None:
         _swap(population.constants[first], population.constants[first + 1], min(one, other), max(one, other))
 
 
-@inner
+@inlined
 def _swap(one: NDArray[Any], other: NDArray[Any], start: int, stop: int) -> None:
     for i in range(np.uint64(start), np.uint64(stop)):
         one.flat[i], other.flat[i] = other.flat[i], one.flat[i]
@@ -79,7 +79,7 @@ def keep_elites(population: Population, elites: Population, parsimony: float) ->
             _copy_individual(elites, size, population, vacancy)
 
 
-@inner
+@inlined
 def _copy_individual(source: Population, individual: int, target: Population, place: int) -> None:
     _copy(source.symbols[individual], target.symbols[place])
     _copy(source.constants[individual], target.constants[place])
@@ -92,7 +92,7 @@ def _copy_individual(source: Population, individual: int, target: Population, pl
     target.complexities[place] = source.complexities[individual]
 
 
-@inner
+@inlined
 def _copy(source: NDArray[Any], target: NDArray[Any]) -> None:
     for i in range(source.size):
         target.flat[i] = source.flat[i]

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.jit import inlined
 from gpsearch.search import genome
 from gpsearch.search.complexity import MIN_OR_MAX, OPERATOR
 from gpsearch.search.genome import (
@@ -20,7 +21,6 @@ from gpsearch.search.genome import (
 )
 from gpsearch.search.kernels.arithmetic import apply_operator
 from gpsearch.search.kernels.bounds import INVALID, trend_of_gene
-from gpsearch.search.kernels.jit import inner
 from gpsearch.search.kernels.random import scramble
 from gpsearch.search.kernels.workspace import CACHED_PER_GENE, FIRST_CHILD, IS_TUNED, WEIGHT_SIZE, Workspace
 
@@ -29,19 +29,24 @@ Symbols = NDArray[np.int16]
 _ONE = np.float32(1)
 
 
-arity, has_coefficient = inner(genome.arity), inner(genome.has_coefficient)
+arity, has_coefficient = inlined(genome.arity), inlined(genome.has_coefficient)
 
 
-@inner
+@inlined
 def comparison_count(shape: int) -> int:
     return 2 if shape >= Shape.AND.value else 1
 
 
-@inner
+@inlined
+def _feature_bit(symbol: int) -> np.uint64:
+    return np.uint64(symbol != CONSTANT) << np.uint64(symbol & 63)
+
+
+@inlined
 def _describe_gene(
     population: Population, individual: int, gene: int, space: Workspace
-) -> tuple[int, float, np.uint64]:
-    """Fill in a gene's layout, and return its printed size with a weight, its complexity and its hash."""
+) -> tuple[int, float, np.uint64, np.uint64]:
+    """Fill in a gene's layout, and return its printed size with a weight, complexity, hash and features."""
     symbols, constants = population.symbols[individual, gene], population.constants[individual, gene]
     layout, leaves = space.layouts[gene], space.leaves
     length, position, layout[IS_TUNED, 0] = 1, 0, 0
@@ -53,7 +58,7 @@ def _describe_gene(
             length += 1
         position += 1
     space.lengths[gene] = length
-    size, complexity, key = 0, 0.0, np.uint64(1)
+    size, complexity, key, features = 0, 0.0, np.uint64(1), np.uint64(0)
     for position in range(length - 1, -1, -1):
         symbol, is_tuned = symbols[position], layout[IS_TUNED, position]
         bits = np.float32(constants[position]).view(np.uint32) if is_tuned else np.uint32(0)
@@ -62,14 +67,15 @@ def _describe_gene(
             size += leaves.sizes[symbol - CONSTANT]
             complexity += leaves.complexities[symbol - CONSTANT, 1]
             layout[WEIGHT_SIZE, position] = 0
+            features |= _feature_bit(symbol)
         else:
             size += 1
             complexity += MIN_OR_MAX if symbol in (MIN, MAX) else OPERATOR
             layout[WEIGHT_SIZE, position] = _weight_size(symbols, position, layout)
-    return size + layout[WEIGHT_SIZE, 0], complexity, key
+    return size + layout[WEIGHT_SIZE, 0], complexity, key, features
 
 
-@inner
+@inlined
 def _weight_size(symbols: Symbols, position: int, layout: NDArray[np.int64]) -> int:
     """The most nodes that a factor adds in print: none where it can become a coefficient, otherwise two."""
     symbol, first = symbols[position], layout[FIRST_CHILD, position]
@@ -85,7 +91,7 @@ def _weight_size(symbols: Symbols, position: int, layout: NDArray[np.int64]) -> 
     return min(left + right, 2) if symbol in (MIN, MAX) else 2
 
 
-@inner
+@inlined
 def list_terms(population: Population, individual: int, shape: int, space: Workspace) -> int:
     """Put a chromosome's distinct genes in `space.terms`; return its size, or 0 if a comparison is empty."""
     terms, comparisons = space.terms, comparison_count(shape)
@@ -98,10 +104,10 @@ def list_terms(population: Population, individual: int, shape: int, space: Works
             if root == CONSTANT:
                 continue
             if root > CONSTANT:  # its size is 1, since a centre joins the threshold
-                gene_size, key = 1, scramble(np.uint64(root))
+                gene_size, key, features = 1, scramble(np.uint64(root)), _feature_bit(root)
                 complexity = space.leaves.complexities[root - CONSTANT, comparisons - 1]
             else:
-                gene_size, complexity, key = _describe_gene(population, individual, gene, space)
+                gene_size, complexity, key, features = _describe_gene(population, individual, gene, space)
             repeats = 0
             for term in range(count):
                 repeats += terms.keys[comparison, term] == key
@@ -110,6 +116,7 @@ def list_terms(population: Population, individual: int, shape: int, space: Works
                 continue
             terms.keys[comparison, count], terms.genes[comparison, count] = key, gene
             terms.complexities[comparison, count], terms.positions[comparison, count] = complexity, -1
+            terms.features[comparison, count] = features
             count += 1
             size += gene_size + 1
         if count == 0:
@@ -118,7 +125,7 @@ def list_terms(population: Population, individual: int, shape: int, space: Works
     return size
 
 
-@inner
+@inlined
 def compute_gene(population: Population, individual: int, gene: int, space: Workspace, out_row: int) -> None:
     """Of a listed term. Karva order puts operands after their operator, so going backwards needs no stack."""
     symbols, constants = population.symbols[individual, gene], population.constants[individual, gene]
@@ -136,7 +143,7 @@ def compute_gene(population: Population, individual: int, gene: int, space: Work
             apply_operator(operator, values[a], a_scale, values[b], b_scale, out)
 
 
-@inner
+@inlined
 def compute_terms(population: Population, individual: int, shape: int, space: Workspace) -> bool:
     """Give each listed term its row of values; False if one is invalid.
 

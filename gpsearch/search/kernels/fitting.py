@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.jit import argument, inlined, kernel
 from gpsearch.search.genome import CONSTANT, Population
 from gpsearch.search.kernels.expression import comparison_count, compute_gene
-from gpsearch.search.kernels.jit import ZERO, argument, inner, kernel
-from gpsearch.search.kernels.loss import improved_noise, ridge_at
+from gpsearch.search.kernels.loss import improved_noise, ridge_at, weight_penalty
 from gpsearch.search.kernels.random import scramble
 from gpsearch.search.kernels.regression import anchor_at_margins, fit_terms, measure_terms
 from gpsearch.search.kernels.scoring import ANY_SIZE, EXACT, score, store_weights
@@ -19,7 +19,7 @@ _BACKTRACK_SHARE = 0.7
 _FINITE_DIFFERENCE = 0.01
 _FITTING_STIFFNESS = 1e-3
 _ANY_SIZE = argument(ANY_SIZE)
-_EXACT = argument(EXACT)
+_EXACT, _FIRST = argument(EXACT), argument(0)
 
 
 @kernel
@@ -45,20 +45,25 @@ def fit_constants(
         loss, steps, backtracks, move_constants = math.inf, 0, 0, True
         while True:
             variance = score(population, alone, shape, _ANY_SIZE, _EXACT, space, tally)
-            gain = loss - population.losses[individual]
+            penalised = population.losses[individual] + weight_penalty(variance, space)
+            gain = loss - penalised
             if steps and not gain > 0 and backtracks <= _BACKTRACKS:
                 backtracks += 1
                 _blend(
-                    population, individual, saved, ZERO, 1.0 if backtracks > _BACKTRACKS else _BACKTRACK_SHARE
+                    population,
+                    individual,
+                    saved,
+                    _FIRST,
+                    1.0 if backtracks > _BACKTRACKS else _BACKTRACK_SHARE,
                 )
                 continue
-            loss = population.losses[individual]
+            loss = penalised
             if steps == most_steps or loss == math.inf or (gain < least_gain and not move_constants):
                 break
             # A kink may have defeated the last step, while the weights alone can still gain.
             move_constants = move_constants and gain >= least_gain
             steps, backtracks = steps + 1, 0
-            _blend(saved, ZERO, population, individual, 1.0)
+            _blend(saved, _FIRST, population, individual, 1.0)
             set_anchor(space, shape, variance, _FITTING_STIFFNESS)
             improved_noise(space, population.noise[individual])
             move_constants = move_constants and _add_slopes(population, individual, shape, space)
@@ -68,7 +73,7 @@ def fit_constants(
             _move_constants(population, individual, shape, space)
 
 
-@inner
+@inlined
 def _add_slopes(population: Population, individual: int, shape: int, space: Workspace) -> bool:
     """Append to the terms each gene's slope along each of its constants; False if there is none."""
     terms, row = space.terms, space.slope_rows
@@ -92,13 +97,13 @@ def _add_slopes(population: Population, individual: int, shape: int, space: Work
                         terms.keys[comparison, term] + np.uint64(position)
                     )
                     terms.genes[comparison, slope], terms.rows[comparison, slope] = gene, row
-                    terms.positions[comparison, slope] = position
+                    terms.positions[comparison, slope], terms.features[comparison, slope] = position, 0
                     terms.counts[comparison] += 1
                     row += 1
     return row > space.slope_rows
 
 
-@inner
+@inlined
 def _move_constants(population: Population, individual: int, shape: int, space: Workspace) -> None:
     """A slope's coefficient is its gene's weight times the step of its constant."""
     terms = space.terms
@@ -111,7 +116,7 @@ def _move_constants(population: Population, individual: int, shape: int, space: 
                 population.constants[individual, gene, position] += max(-reach, min(reach, step))
 
 
-@inner
+@inlined
 def _blend(target: Population, individual: int, source: Population, other: int, share: float) -> None:
     """Move one chromosome's numbers that share of the way to another's."""
     for gene in range(target.weights.shape[1]):
@@ -121,7 +126,7 @@ def _blend(target: Population, individual: int, source: Population, other: int, 
     _blend_row(target.noise[individual], source.noise[other], share)
 
 
-@inner
+@inlined
 def _blend_row(target: Row, source: Row, share: float) -> None:
     for i in range(len(target)):
         target[i] = source[i] if share == 1 else target[i] + share * (source[i] - target[i])

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.jit import inlined
 from gpsearch.search.genome import CONSTANT
 from gpsearch.search.kernels.expression import Symbols, arity
-from gpsearch.search.kernels.jit import inner
 from gpsearch.search.kernels.random import RandomState, below, uniform
 from gpsearch.search.kernels.workspace import Row
 
@@ -37,7 +37,7 @@ def new_scratch(genes: int, length: int) -> Scratch:
     return Scratch(np.full(nodes, CONSTANT, np.int16), np.ones(nodes, np.float32), *indices)
 
 
-@inner
+@inlined
 def load_gene(scratch: Scratch, first: int, symbols: Symbols, constants: Row) -> int:
     """Copy a gene's expressed part to the nodes from `first` on, and return its length."""
     length, position = 1, 0
@@ -50,12 +50,12 @@ def load_gene(scratch: Scratch, first: int, symbols: Symbols, constants: Row) ->
     return length
 
 
-@inner
+@inlined
 def pick_node(count: int, state: RandomState) -> int:
     return 0 if uniform(state) < _ROOT_RATE else below(state, count)
 
 
-@inner
+@inlined
 def graft(scratch: Scratch, old: int, operator: int, other: int, state: RandomState) -> int:
     """The node of a new operator, with `old` as one operand and `other` as the second, if it takes two."""
     new, side = len(scratch.symbols) - 1, below(state, arity(operator))
@@ -64,7 +64,7 @@ def graft(scratch: Scratch, old: int, operator: int, other: int, state: RandomSt
     return new
 
 
-@inner
+@inlined
 def write_tree(scratch: Scratch, old: int, new: int, symbols: Symbols, constants: Row) -> None:
     """Write the loaded gene with `new` in place of `old`, unless an operator would fall in the tail."""
     queue, count, position = scratch.queue, 1, 0

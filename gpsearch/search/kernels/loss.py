@@ -1,4 +1,4 @@
-"""The loss: the negative log-likelihood of labels that may be wrong, and a prior on the weights.
+"""The loss: the negative log-likelihood of labels that may be wrong. And a prior on the weights.
 
 A label is positive with the chance `noise[0] + (1 - noise[0] - noise[1]) * sigmoid(margin)`. With the two
 noise rates fitted, a wrong label far from the boundary costs the same under any formula, so none bends to it.
@@ -9,9 +9,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.jit import inlined, vectorised
 from gpsearch.search.genome import LEAST_NOISE
 from gpsearch.search.kernels.arithmetic import log
-from gpsearch.search.kernels.jit import inner, vectorised
 from gpsearch.search.kernels.workspace import Row, Workspace
 
 CERTAIN = 7.0
@@ -55,12 +55,12 @@ def label_chance(
     return floor + (span - doubt if sign * margin > f32(0) else doubt), cube * f32(2 / CERTAIN)
 
 
-@inner
+@inlined
 def probe_weight(space: Workspace) -> float:
     return 1 + _PROBE_WEIGHT_PER_PAIR * space.pairs
 
 
-@inner
+@inlined
 def wrong_probe_loss(space: Workspace) -> float:
     """On top of the smooth loss that steers the weights, so that a front prefers sound formulas."""
     wrong = 0
@@ -129,23 +129,23 @@ def improved_noise(space: Workspace, out: Row) -> None:
         out[side] = min(max(rate + step, LEAST_NOISE), MOST_NOISE)
 
 
-@inner
+@inlined
 def _prior_strength(space: Workspace) -> float:
     return min(_PRIOR_STRENGTH, _PRIOR_STRENGTH_PER_PAIR * space.pairs)
 
 
-@inner
+@inlined
 def _sharp_variance(space: Workspace) -> float:
     return max(_SHARP_VARIANCE_TIMES_PAIRS / space.pairs, _SMALL_VARIANCE)
 
 
-@inner
+@inlined
 def sharpness(variance: float, space: Workspace) -> float:
     """Near 0 while many pairs lie near the boundary. `variance` is summed over the weighted terms."""
     return math.log(1 + variance / _sharp_variance(space))
 
 
-@inner
+@inlined
 def weight_penalty(variance: float, space: Workspace) -> float:
     """A ridge whose strength follows the data.
 
@@ -156,16 +156,16 @@ def weight_penalty(variance: float, space: Workspace) -> float:
     return 0.5 * _prior_strength(space) * growth
 
 
-@inner
+@inlined
 def ridge_at(variance: float, space: Workspace) -> float:
     """Twice the slope of `weight_penalty`."""
     slope = 1 / (_SMALL_VARIANCE + variance) - _SHARP_RELIEF / (_sharp_variance(space) + variance)
     return _prior_strength(space) * slope
 
 
-@inner
+@inlined
 def rescaled_loss(space: Workspace, variance: float) -> tuple[float, float, float]:
-    """The penalised loss, scale and offset after one bounded Newton step on the latter two."""
+    """The loss, scale and offset after one bounded Newton step on the latter two."""
     growth = offset = loss = 0.0
     for is_second_pass in range(2):
         loss, by_scale, by_offset, scale_scale, scale_offset, offset_offset = loss_sums(space)
@@ -186,5 +186,4 @@ def rescaled_loss(space: Workspace, variance: float) -> tuple[float, float, floa
         margins = space.margins[2]
         for i in range(len(margins)):
             margins[i] = margins[i] * f32(1 + growth) + f32(offset)
-    scale = 1 + growth
-    return loss + weight_penalty(variance * scale * scale, space), scale, offset
+    return loss, 1 + growth, offset

@@ -5,10 +5,10 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.jit import argument, inlined, kernel
 from gpsearch.search.genome import CONSTANT, EXP, FIRST_FEATURE, SUB, Alphabet, Population
 from gpsearch.search.kernels.expression import Symbols, arity
 from gpsearch.search.kernels.grafting import Scratch, graft, load_gene, pick_node, write_tree
-from gpsearch.search.kernels.jit import YES, ZERO, argument, inner, kernel
 from gpsearch.search.kernels.random import RandomState, below, normal, uniform
 from gpsearch.search.kernels.workspace import Row
 
@@ -40,7 +40,7 @@ FREE_MUTATIONS = weighted(dict(zip(Mutation, (24, 2, 2, 2, 4, 6, 16, 6, 16, 14, 
 LINEAR_MUTATIONS = weighted({Mutation.ADD_TERM: 4, Mutation.DROP_TERM: 2, Mutation.REPLACE_TERM: 5})
 _FURTHER_MUTATION_RATE = 0.3
 _MOST_MUTATIONS = 8
-_LONGEST_TRANSPOSON = argument(3)
+_LONGEST_TRANSPOSON, _FIRST, _EXPRESSED = argument(3), argument(0), argument(True)
 # How often a new symbol is an operator: at a gene's root, below it, and in place of an operator.
 _ROOT_OPERATOR_RATE, _INNER_OPERATOR_RATE, _KEPT_OPERATOR_RATE = 0.6, 0.2, 0.8
 _CONSTANT_RATE = 0.2
@@ -70,14 +70,14 @@ def mutate_population(
                 or Mutation.GRAFT.value <= mutation <= Mutation.MERGE.value
             ):
                 if room < 2:  # an oversized child would be thrown away
-                    symbols[_pick_gene(symbols, scratch, state, YES), 0] = CONSTANT
+                    symbols[_pick_gene(symbols, scratch, state, _EXPRESSED), 0] = CONSTANT
                 room -= 2
             is_new |= _apply(mutation, symbols, constants, alphabet, state, scratch)
             if is_new and uniform(state) >= _FURTHER_MUTATION_RATE:
                 break
 
 
-@inner
+@inlined
 def _apply(
     mutation: int,
     genes: Symbols,
@@ -89,7 +89,7 @@ def _apply(
     """Make one change to a chromosome; return whether it can have given a formula that is worth computing."""
     gene = donor = _pick_gene(genes, scratch, state, mutation != Mutation.ADD_TERM.value)
     symbols, constants = genes[gene], gene_constants[gene]
-    length, expressed = len(symbols), load_gene(scratch, ZERO, symbols, constants)
+    length, expressed = len(symbols), load_gene(scratch, _FIRST, symbols, constants)
     position = below(state, expressed)
     if mutation == Mutation.DROP_TERM.value:
         symbols[0] = CONSTANT
@@ -110,7 +110,7 @@ def _apply(
         return False
 
     if mutation == Mutation.IS_TRANSPOSITION.value or mutation == Mutation.MERGE.value:
-        donor = _pick_gene(genes, scratch, state, YES)
+        donor = _pick_gene(genes, scratch, state, _EXPRESSED)
     if mutation == Mutation.IS_TRANSPOSITION.value or mutation == Mutation.RIS_TRANSPOSITION.value:
         count = load_gene(scratch, length, genes[donor], gene_constants[donor])
         _transpose(
@@ -144,7 +144,7 @@ def _apply(
     return expressed > 1 or old != new
 
 
-@inner
+@inlined
 def _pick_gene(genes: Symbols, scratch: Scratch, state: RandomState, expressed: bool) -> int:
     """An expressed gene or a silent one, as asked; the last where there is none. It does not branch."""
     count, candidates = np.uint64(0), scratch.candidates
@@ -154,7 +154,7 @@ def _pick_gene(genes: Symbols, scratch: Scratch, state: RandomState, expressed: 
     return candidates[below(state, int(np.int64(count)))]
 
 
-@inner
+@inlined
 def _grow(
     symbols: Symbols,
     constants: Row,
@@ -200,7 +200,7 @@ def _grow(
         position += 1
 
 
-@inner
+@inlined
 def _invert(symbols: Symbols, constants: Row, one: int, other: int) -> None:
     """Reverse a stretch of the head."""
     low, high = min(one, other), max(one, other)
@@ -210,7 +210,7 @@ def _invert(symbols: Symbols, constants: Row, one: int, other: int) -> None:
         low, high = low + 1, high - 1
 
 
-@inner
+@inlined
 def _transpose(
     scratch: Scratch,
     donor: int,

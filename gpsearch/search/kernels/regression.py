@@ -7,10 +7,10 @@ so the sums over pairs are shared too, and a child needs new ones only for its n
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.jit import inlined, vectorised
 from gpsearch.search.genome import Shape
 from gpsearch.search.kernels.bounds import FALLS, FLAT
 from gpsearch.search.kernels.expression import comparison_count
-from gpsearch.search.kernels.jit import inner, vectorised
 from gpsearch.search.kernels.loss import PROBE_MARGIN, label_chance, probe_weight
 from gpsearch.search.kernels.random import scramble
 from gpsearch.search.kernels.workspace import MOMENTS, Row, Workspace
@@ -27,7 +27,7 @@ _LEAST_WEIGHT = 1e-4
 f32 = np.float32
 
 
-@inner
+@inlined
 def slot_of(keys: NDArray[np.uint64], key: np.uint64) -> np.uint64:
     return key & np.uint64(len(keys) - 1)
 
@@ -83,7 +83,7 @@ def _product(a: Row, b: Row, weights: Row) -> np.float32:
     return total
 
 
-@inner
+@inlined
 def measure_terms(space: Workspace, shape: int) -> bool:
     """Fill in the terms' moments. False where a gene overflows, or is constant as far as float32 can tell."""
     terms, memo, anchor = space.terms, space.moment_memo, space.anchor
@@ -102,10 +102,15 @@ def measure_terms(space: Workspace, shape: int) -> bool:
             varies = (MEAN_SHARE + 1e-5) * moments[MEAN] * moments[MEAN] + 1e-12 < moments[VARIANCE] < 1e20
             if not varies and terms.positions[comparison, term] < 0:
                 return False
+            # Or a formula could dodge the ridge by splitting one feature's weight over several terms.
+            sharers = 0
+            for other in range(np.uint64(terms.counts[comparison])):
+                sharers += terms.features[comparison, term] & terms.features[comparison, other] != 0
+            moments[VARIANCE] *= sharers
     return True
 
 
-@inner
+@inlined
 def fit_terms(space: Workspace, shape: int) -> float:
     """Solve for the measured terms' weights, and return the change of loss that least squares forecasts.
 
@@ -130,7 +135,7 @@ def fit_terms(space: Workspace, shape: int) -> float:
     return 0.0 if is_held_back else forecast
 
 
-@inner
+@inlined
 def _fill_normal_equations(space: Workspace, comparison: int) -> None:
     """Centred, in the lower triangle."""
     terms, memo, normal, anchor = space.terms, space.product_memo, space.normal, space.anchor
@@ -154,7 +159,7 @@ def _fill_normal_equations(space: Workspace, comparison: int) -> None:
         normal[count, a] = moments[a, RESPONSE] - centre * totals[TOTAL_RESPONSE]
 
 
-@inner
+@inlined
 def _solve(normal: NDArray[np.float64], count: int, solution: NDArray[np.float64]) -> float:
     """Symmetric elimination in place; returns the explained sum of squares. A dependent term gets 0."""
     explained, end, one = 0.0, np.uint64(count), np.uint64(1)

@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from gpsearch.jit import inlined, kernel
 from gpsearch.search.complexity import GROWTH_WITH_SHARPNESS, JUNCTION, WEAK_SHARE, WEAK_TERM
 from gpsearch.search.genome import Population
 from gpsearch.search.kernels.bounds import FALLS, RISES
 from gpsearch.search.kernels.expression import comparison_count, compute_terms, list_terms
-from gpsearch.search.kernels.jit import inner, kernel
 from gpsearch.search.kernels.loss import loss_sums, rescaled_loss, sharpness, weight_penalty, wrong_probe_loss
 from gpsearch.search.kernels.random import scramble
 from gpsearch.search.kernels.regression import VARIANCE, compute_margins, fit_terms, measure_terms, slot_of
@@ -56,21 +56,27 @@ def score(
             compute_margins(space, shape)
         else:
             continue
-        variance, population.complexities[individual] = _variance_and_complexity(space, shape)
+        if mode == MARGINS:
+            population.losses[individual] = 0.0
+            continue
+        variance, complexity = _variance_and_complexity(space, shape)
         scale, offset = 1.0, 0.0
         if mode == RESCALE:
             loss, scale, offset = rescaled_loss(space, variance)
             population.noise[individual, 0], population.noise[individual, 1] = space.noise[0], space.noise[1]
-        elif mode != FORECAST:
+        elif mode == EXACT:
             space.noise[0], space.noise[1] = population.noise[individual, 0], population.noise[individual, 1]
-            loss = loss_sums(space)[0] + wrong_probe_loss(space) + weight_penalty(variance, space)
+            loss = loss_sums(space)[0] + wrong_probe_loss(space)
         store_weights(population, individual, shape, space, scale, offset)
+        if mode != FORECAST:  # a forecast counts the ridge itself
+            complexity += weight_penalty(variance * scale * scale, space)
+        population.complexities[individual] = complexity
         if math.isfinite(loss + variance):
             population.losses[individual] = loss
     return variance
 
 
-@inner
+@inlined
 def _is_repeat(space: Workspace, shape: int) -> bool:
     """Whether the listed formula, in any order of its terms, has been met under this anchor."""
     key = space.anchor.key[0]
@@ -83,7 +89,7 @@ def _is_repeat(space: Workspace, shape: int) -> bool:
     return is_repeat
 
 
-@inner
+@inlined
 def _load_weights(population: Population, individual: int, shape: int, space: Workspace) -> bool:
     """Take the listed terms' weights from the chromosome; False if one goes against its term's trend."""
     terms = space.terms
@@ -99,7 +105,7 @@ def _load_weights(population: Population, individual: int, shape: int, space: Wo
     return True
 
 
-@inner
+@inlined
 def store_weights(
     population: Population, individual: int, shape: int, space: Workspace, scale: float, offset: float
 ) -> None:
@@ -114,7 +120,7 @@ def store_weights(
                 )
 
 
-@inner
+@inlined
 def _variance_and_complexity(space: Workspace, shape: int) -> tuple[float, float]:
     """The summed variance of the weighted terms, and the formula's complexity."""
     terms, variance, complexity = space.terms, 0.0, JUNCTION * (comparison_count(shape) - 1)

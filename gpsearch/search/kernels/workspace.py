@@ -47,6 +47,8 @@ class TermList(NamedTuple):
     """[comparison]"""
     genes: NDArray[np.int64]
     keys: NDArray[np.uint64]
+    features: NDArray[np.uint64]
+    """A bit for each feature that the term reads, by its symbol modulo 64."""
     rows: NDArray[np.int64]
     """Where in `Workspace.values` the term's values are."""
     positions: NDArray[np.int64]
@@ -150,6 +152,7 @@ def new_workspace(
             counts=np.zeros(2, np.int64),
             genes=per_term(np.int64),
             keys=per_term(np.uint64),
+            features=per_term(np.uint64),
             rows=per_term(np.int64),
             positions=per_term(np.int64),
             complexities=per_term(np.float64),

@@ -1,7 +1,14 @@
+import numpy as np
 import pytest
 
+from gpsearch.rules.evaluate import predict
 from gpsearch.rules.parser import parse_rule
+from gpsearch.rules.structure import size
 from gpsearch.search.choice.pruning import without_idle_parts
+from gpsearch.search.choice.rule_fitter import RuleFitter
+from gpsearch.search.priors import Priors
+from gpsearch.search.settings import SearchSettings
+from gpsearch.search.task import new_task
 
 
 @pytest.mark.parametrize(
@@ -25,3 +32,21 @@ from gpsearch.search.choice.pruning import without_idle_parts
 )
 def test_a_part_goes_if_and_only_if_it_changes_no_verdict(formula, expected, planted):
     assert without_idle_parts(parse_rule(formula), planted("a > b")) == parse_rule(expected)
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("b / (a + 1e-09) + c < 2", "b / (a + 1e-09) + c < 2"),
+        ("c * (a - 0.5) + 1e-09 * b > 0", "a > 0.5"),
+        ("(c + 1e-09) * (a + 1e-09) > 0.2", "a * c > 0.2"),
+    ],
+)
+def test_a_part_stays_if_the_rule_needs_it_elsewhere_in_the_features_ranges(formula, expected, planted):
+    table = planted("a > b")
+    task = new_task(table, SearchSettings(), Priors({"a": 1}, {"a": (0, 1)}))
+    pruned = RuleFitter(task, table, (0, 1), np.arange(len(table))).pruned(parse_rule(formula))
+    assert (
+        size(pruned) == size(parse_rule(expected))
+        and (predict(pruned, table) == predict(parse_rule(expected), table)).all()
+    )

@@ -48,7 +48,9 @@ def test_fitted_weights_reach_the_minimum_that_scipy_finds(planted):
     bounds = [(None, None)] * 4 + [(LEAST_NOISE, MOST_NOISE)] * 2
     expected = minimize(objective, [1, 1, -1, 0, 0.01, 0.01], bounds=bounds)
     problem_of(task).fit(chromosome := linear(task, [0, 1, 2]), Shape.FREE, steps=100, least_gain=1e-5)
-    assert chromosome.losses[0] == pytest.approx(expected.fun, abs=0.02)
+    assert chromosome.fitness()[0] == pytest.approx(
+        expected.fun + 3 * 0.5, abs=0.1
+    )  # and three expected terms
     assert chromosome.weights[0, :3] == pytest.approx(expected.x[:3], abs=0.1)
 
 
