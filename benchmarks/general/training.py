@@ -38,19 +38,21 @@ class Recipe:
     """From each corpus."""
     texts_per_kind: int
     """From each template."""
+    max_size: int
+    """Larger rules did no better on a corpus that was left out of training."""
     generations: int = 20
-    operators: str = "+,-"
     model: str | None = None
     most_distinct: Mapping[str, int] = field(default_factory=dict)
     """For a corpus that the model reads slowly, how many pairs of each label are read and then repeated."""
 
 
-GENERAL = Recipe("general", tuple(CORPORA), pairs_per_label=600, texts_per_kind=300)
+GENERAL = Recipe("general", tuple(CORPORA), pairs_per_label=600, texts_per_kind=450, max_size=17)
 GENERAL_NLI = Recipe(
     "general-nli",
     tuple(name for name in CORPORA if name not in SEEN_BY_THE_MODEL),
     pairs_per_label=300,
     texts_per_kind=50,
+    max_size=19,
     model=MODEL,
     most_distinct={"wice": 30},
 )
@@ -96,5 +98,8 @@ def training_tables(recipe: Recipe) -> dict[str, Table]:
 
 
 def evolved(recipe: Recipe, tables: Iterable[Table]) -> Rule:
-    run = gpsearch.evolve(list(tables), generations=recipe.generations, operators=recipe.operators)
+    """The rule is a weighted sum, so that each term is one reason for or against."""
+    run = gpsearch.evolve(
+        list(tables), generations=recipe.generations, max_size=recipe.max_size, operators="+,-"
+    )
     return replace(run.rule, name=recipe.name)
