@@ -71,6 +71,7 @@ HEDGED = _split(
     "may {base}|could {base}|hoped to {base}|promised to {base}|wanted to {base}|reportedly {past}|"
     "will probably {base}|threatened to {base}"
 )
+LIGHT_VERBS = (("take", "took"), ("use", "used"), ("get", "got"), ("name", "named"))
 NEGATED = _split("did not {base}|never {past}|didn't {base}|failed to {base}|has not {participle}")
 COUNTS = tuple(
     _split(line)

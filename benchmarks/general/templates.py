@@ -114,6 +114,9 @@ def bounds(rng: Random) -> Contrast:
 
 def hedges(rng: Random) -> Contrast:
     event, other = rng.sample(phrases.EVENTS, 2)
+    if rng.randrange(2):  # A light verb counts for little in overlap, so the hedge alone must decide.
+        base, past = rng.choice(phrases.LIGHT_VERBS)
+        event = event._replace(base=base, past=past)
     hedged = _told(event, rng.choice(phrases.HEDGED))
     return rng.choice(
         [
