@@ -71,6 +71,8 @@ def page(figures: Figures) -> str:
         {2 * GENERAL_NLI.texts_per_kind * len(KINDS):,}. It leaves out counterfactual SNLI and MultiNLI,
         which its model has learnt from, and its WiCE pairs are repeats of
         {2 * GENERAL_NLI.most_distinct["wice"]}.""",
+        """To stay small, the rules keep no record of their training pairs, so gpsearch cannot warn you if you
+        score them on one of those training sets.""",
         f"""The table gives two-way balanced accuracy on each test set: the mean of the shares of entailed
         and of other pairs that are judged rightly. *Left out* is a rule evolved in the same way without
         that corpus, and is the better guide to your own data. It is still optimistic where related corpora
@@ -96,9 +98,9 @@ def _accuracy_table(scores: Figures) -> str:
         [TITLES[name], *(md.percent(it[name]) if name in it else "" for it in scores.values())]
         for name in scores[BASELINE]
     ]
-    for names in dict.fromkeys(map(tuple, scores.values())):
+    for names in dict.fromkeys(map(frozenset, scores.values())):
         means = (
-            f"**{md.percent(fmean(map(it.get, names)))}**" if it.keys() >= set(names) else ""
+            f"**{md.percent(fmean(map(it.get, names)))}**" if it.keys() >= names else ""
             for it in scores.values()
         )
         rows.append([f"**Mean of {len(names)}**", *means])
