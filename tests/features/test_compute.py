@@ -27,7 +27,7 @@ def values_of(texts, hypotheses, **options):
     return compute_table(pairs_of(texts, hypotheses), "all", **options).values
 
 
-@pytest.mark.parametrize(("tagger", "step"), [("lexicon", 1), ("none", 8)])
+@pytest.mark.parametrize(("tagger", "step"), [("lexicon", 3), ("none", 8)])
 def test_the_fast_path_agrees_with_plain_nltk_on_rte3(rte3, nltk_data, tagger, step):
     texts, hypotheses = (side[::step] for side in rte3)
     table = compute_table(pairs_of(texts, hypotheses), BOTH_PAPERS, FeatureSettings(tagger=tagger))

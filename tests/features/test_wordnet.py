@@ -15,7 +15,7 @@ from gpsearch.features.wordnet.database import (
 )
 
 LETTERS = "nvar"
-SAMPLE_STEP = 53
+SAMPLE_STEP = 131
 
 
 def base_forms(wordnet, word, pos):

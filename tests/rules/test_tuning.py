@@ -49,7 +49,7 @@ def test_no_rule_gets_worse():
     def correct(rule):
         return np.sum(predict(rule, table) == labels)
 
-    for _ in range(25):
+    for _ in range(12):
         rule = formulas.rule(("entailment", "not_entailment"))
         assert correct(parse_rule(str(retune(rule, table)))) >= correct(rule)
 

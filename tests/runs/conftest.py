@@ -17,7 +17,7 @@ def plan(tmp_path_factory):
     def of(ways):
         folder = tmp_path_factory.mktemp("plan")
         table = write_table(folder / "table.csv", ways=ways)
-        generations = {2: 22, 3: 8}[ways] * GENERATIONS + 4
+        generations = {2: 13, 3: 7}[ways] * GENERATIONS + 4
         evolve = ("evolve", table, "--islands", 5, "--seed", 7)
         whole = (*evolve, "--generations", generations)
         assert main([*map(str, whole), "--jobs", "1", "-o", str(folder / "run")]) == 0

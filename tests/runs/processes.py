@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -82,7 +83,9 @@ class Process:
 
     @property
     def output(self):
-        return os.pread(self._log.fileno(), 10**7, 0).decode(errors="replace")
+        text = os.pread(self._log.fileno(), 10**7, 0).decode(errors="replace")
+        # On a busy machine joblib sometimes reports, after the exit, a semaphore that is already gone.
+        return re.sub(r".*UserWarning: resource_tracker: .*/loky-.*\n.*\n", "", text)
 
     def is_running(self):
         return self._popen.poll() is None
