@@ -72,22 +72,27 @@ def constants_of(node: Node) -> list[float]:
     return [part.value for part in walk(node) if isinstance(part, Constant)]
 
 
-def map_constants(node: AnyNode, change: Callable[[float], float]) -> AnyNode:
-    """The same formula with `change` applied to each constant, in reading order, and no calibration."""
+def map_expressions(node: AnyNode, change: Callable[[Expression], Expression]) -> AnyNode:
+    """The formula with `change` applied to each expression, after its operands, and no calibration."""
     result: Node = node
     match node:
-        case Constant(value):
-            result = Constant(change(value))
+        case Constant() | Feature():
+            result = change(node)
         case Apply(operator, operands):
-            result = Apply(operator, tuple(map_constants(operand, change) for operand in operands))
+            result = change(Apply(operator, tuple(map_expressions(operand, change) for operand in operands)))
         case Comparison(left, relation, right):
-            result = Comparison(map_constants(left, change), relation, map_constants(right, change))
+            result = Comparison(map_expressions(left, change), relation, map_expressions(right, change))
         case Junction(connective, conditions):
-            result = Junction(connective, tuple(map_constants(part, change) for part in conditions))
+            result = Junction(connective, tuple(map_expressions(part, change) for part in conditions))
         case Rule(clauses):
-            changed = (Clause(clause.label, map_constants(clause.condition, change)) for clause in clauses)
+            changed = (Clause(clause.label, map_expressions(clause.condition, change)) for clause in clauses)
             result = replace(cast(Rule, node), clauses=tuple(changed), calibration=None)
     return cast(AnyNode, result)
+
+
+def map_constants(node: AnyNode, change: Callable[[float], float]) -> AnyNode:
+    """The same formula with `change` applied to each constant, in reading order, and no calibration."""
+    return map_expressions(node, lambda it: Constant(change(it.value)) if isinstance(it, Constant) else it)
 
 
 def labels_of(rule: Rule) -> tuple[str, ...]:

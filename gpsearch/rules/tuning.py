@@ -11,10 +11,18 @@ from gpsearch.errors import InputError, suggestion
 from gpsearch.labels import ENTAILMENT, fold_to_two_way, ways_of
 from gpsearch.rules.calibration import fit_calibration, label_margins, typical_size
 from gpsearch.rules.evaluate import Answers, Flags, label_positions, margin
-from gpsearch.rules.formula import Comparison
+from gpsearch.rules.formula import Apply, Comparison, Constant, Expression
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.simplify import significant
-from gpsearch.rules.structure import constants_of, features_of, labels_of, map_constants, rule_ways, walk
+from gpsearch.rules.structure import (
+    constants_of,
+    features_of,
+    labels_of,
+    map_constants,
+    map_expressions,
+    rule_ways,
+    walk,
+)
 from gpsearch.rules.threshold import Counts, accuracy_quality, best_threshold, f1_quality
 from gpsearch.rules.training import labelled_rows, own_classes, trained_on
 from gpsearch.table import TEXT_HASH, Table
@@ -83,7 +91,25 @@ def fit_constants(rule: Rule, train: Table, metric: str = "accuracy") -> Rule:
                     rule, best = candidate, quality
         if best == before:
             break
-    return trained_on(replace(rule, name=f"{rule.name}-retuned", calibration=None), train)
+    return trained_on(replace(map_expressions(rule, _with_one_sign), name=f"{rule.name}-retuned"), train)
+
+
+def _with_one_sign(node: Expression) -> Expression:
+    """`a + -2 * b` as `a - 2 * b`, and `a - -2` as `a + 2`. Both round as before."""
+    match node:
+        case Apply("add" | "sub" as operator, (left, right)) if term := _without_minus(right):
+            return Apply("sub" if operator == "add" else "add", (left, term))
+    return node
+
+
+def _without_minus(term: Expression) -> Expression | None:
+    """The opposite of a term that starts with a negative number; otherwise None."""
+    match term:
+        case Constant(value) if np.signbit(value):
+            return Constant(-value)
+        case Apply("mul" | "div" as operator, (first, rest)) if factor := _without_minus(first):
+            return Apply(operator, (factor, rest))
+    return None
 
 
 class _Objective:

@@ -9,6 +9,7 @@ from gpsearch.rules.calibration import probabilities
 from gpsearch.rules.evaluate import predict
 from gpsearch.rules.papers import BUILT_IN
 from gpsearch.rules.parser import parse_rule
+from gpsearch.rules.simplify import round_constants
 from gpsearch.rules.structure import map_constants
 from gpsearch.rules.tuning import retune
 from tests.rules.samples import TIDY_VALUES, RandomFormulas, make_table
@@ -80,3 +81,14 @@ def test_retuning_works_on_classes_of_any_name_and_adds_sound_probabilities(metr
 def test_two_rows_are_enough_to_retune():
     table = make_table(["entailment", "not_entailment"], a=[2, 1])
     assert 0.2 < probabilities(retune(parse_rule("a > 5"), table), table)["entailment"][0] < 0.8
+
+
+@pytest.mark.parametrize(
+    ("start", "truth"), [("a > b + 0.6", "a > b - 0.2"), ("a - 0.5 * b * b > c", "a + 0.5 * b * b > c")]
+)
+def test_a_constant_that_changes_sign_is_printed_with_one_sign(start, truth):
+    table = make_table(**dict(zip("abc", np.random.default_rng(0).random((3, 500)), strict=True)))
+    table = replace(table, labels=predict(parse_rule(truth), table))
+    retuned = retune(parse_rule(start), table)
+    assert str(round_constants(retuned, 1)) == truth
+    assert (predict(retuned, table) == table.labels).all()
