@@ -122,7 +122,7 @@ class Run:
     def _estimate_lines(self) -> Iterator[str]:
         summary = self.outcome.summary
         yield from self._quality_lines()
-        noun = "pairs" if is_entailment_task(labels_of(self.rule)) else "rows"
+        noun = "pairs" if self.rule.settings and is_entailment_task(labels_of(self.rule)) else "rows"
         improved = summary.last_improved
         yield (
             f"Searched {summary.evaluations:,} formulas on {summary.training_pairs:,} {noun} in "

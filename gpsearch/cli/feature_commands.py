@@ -45,7 +45,9 @@ def features(arguments: Namespace) -> None:
         scheduler=arguments.scheduler,
         **options.data_keywords(arguments),
     )
-    say(f"Wrote {arguments.output}: {len(table.names)} features of {len(table):,} pairs.")
+    features, pairs = len(table.names), len(table)
+    counts = f"{features} feature{'s' * (features != 1)} of {pairs:,} pair{'s' * (pairs != 1)}"
+    say(f"Wrote {arguments.output}: {counts}.")
 
 
 def _feature_list() -> str:

@@ -61,7 +61,6 @@ def _add_evolve(parser: Parser) -> None:
         evolve,
         "rte3_dev.xml --test rte3_test.xml -o results/first",
         "train.csv more.jsonl --time 8h --metric f1 --max-size 15",
-        "few_labels.csv --start general",
         "rte3-dev --features rel_t,rel_h --start dirrel-4",
     )
     add = command.add_argument

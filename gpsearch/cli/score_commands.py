@@ -99,7 +99,10 @@ def predict(arguments: Namespace) -> None:
         ways=arguments.ways,
         **options.data_keywords(arguments),
     )
-    counts = ", ".join(f"{count:,} {label}" for label, count in Counter(found.labels).most_common())
+    counts = ", ".join(
+        f"{count:,} {label if label.isidentifier() else repr(label)}"
+        for label, count in Counter(found.labels).most_common()
+    )
     say(f"Wrote {' and '.join(outputs)}: {counts}.")
     if fallback is not None:
         say(f"The fallback decided {found.unsure.sum():,} of the {len(found.ids):,} rows.")

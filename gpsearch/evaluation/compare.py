@@ -90,6 +90,7 @@ class _Gold:
             average_precision(answers.margins(positive), is_positive),
             None if chances is None else calibration_error(chances, is_positive),
             seen_in_training(rule, table),
+            "row" if self.own or self.table.settings is None else "pair",
         )
         return score, {way: classes == self.classes[way] for way, classes in predicted.items()}
 

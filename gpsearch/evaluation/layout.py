@@ -20,9 +20,14 @@ def table_text(header: Sequence[str], rows: Sequence[Sequence[str]], text_column
     return "\n".join(lines)
 
 
-def wrapped(text: str, indent: str = "") -> str:
+def wrapped(text: str, indent: str = "", hanging: str = "") -> str:
+    """Lines after the first are indented by `hanging` as well."""
     return textwrap.fill(
-        printable(text), WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+        printable(text),
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent + hanging,
+        break_on_hyphens=False,
     )
 
 

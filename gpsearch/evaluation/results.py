@@ -91,7 +91,7 @@ def formulas_text(scores: Sequence[RuleScore], numbered: bool = False) -> str:
         if numbered or len(clauses) > 1:
             lines += [wrapped(name), *(wrapped(clause, "   ") for clause in clauses)]
         else:
-            lines.append(wrapped(name if rule.name == clauses[0] else f"{name}: {clauses[0]}"))
+            lines.append(wrapped(name if rule.name == clauses[0] else f"{name}: {clauses[0]}", hanging="   "))
     return "\n".join(lines)
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from gpsearch.evaluation.metrics import Confusion
 from gpsearch.evaluation.significance import ChanceTest, PairedTest, against_chance
-from gpsearch.labels import ENTAILMENT
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import size
 
@@ -49,6 +48,8 @@ class RuleScore:
     """Of the positive class's probability; None for a rule that has none."""
     seen_in_training: int | None
     """Scored pairs that the rule was trained on; None where that cannot be known."""
+    noun: str
+    """What a row of the data is called: `pair`, or `row` for a user's own features or classes."""
 
     @property
     def ways(self) -> int:
@@ -57,11 +58,6 @@ class RuleScore:
     @property
     def confusion(self) -> Confusion:
         return self.outcomes[self.ways].confusion
-
-    @property
-    def noun(self) -> str:
-        """What a row of the data is called."""
-        return "pair" if self.confusion.labels[0] == ENTAILMENT else "row"
 
     @property
     def accuracy(self) -> float:

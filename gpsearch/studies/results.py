@@ -134,8 +134,10 @@ class Study:
         notes = [
             "Points of test accuracy by which the rule shown leads the column's, and in brackets the "
             "p-value of McNemar's exact test, not corrected for multiple comparisons.",
-            "The best condition is the best on that test set. Beside a two-way rule, scoring is two-way.",
         ]
+        if "Best printed" in rivals:
+            notes.append("The best condition is the best on that test set.")
+        notes.append("Beside a two-way rule, scoring is two-way.")
         return TextTable(["Data", "Test", "Search", *map(_heading, rivals)], rows, 3, "Paired tests", notes)
 
     def problems(self) -> list[str]:

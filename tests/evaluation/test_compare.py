@@ -78,6 +78,8 @@ def test_a_breakdown_by_a_feature_goes_by_value():
 def test_training_pairs_among_the_scored_ones_are_counted_and_reported(caplog):
     rule = trained_on(TWO, TABLE.take(np.array([0, 1, 7])))
     assert [score["seen_in_training"] for score in scored([rule, THREE], TABLE)["rules"]] == [2, None]
+    assert "2 of the 7 rows" in caplog.text
+    compare([rule], replace(TABLE, settings={"tagger": "lexicon"}))
     assert "2 of the 7 pairs" in caplog.text
 
 

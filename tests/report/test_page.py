@@ -208,7 +208,7 @@ def test_many_pairs_and_long_texts_make_a_small_repeatable_page():
     )
     html = render_report(outcome := outcome_of(table, "a > b"), table, [], pairs, "run").html
     assert len(html) < 200_000 and "word word" in html
-    assert f"A random {MOST_POINTS:,} of the 50,000 pairs" in html
+    assert f"A random {MOST_POINTS:,} of the 50,000 rows" in html
     assert html == render_report(outcome, table, [], pairs, "run").html
 
 

@@ -28,7 +28,7 @@ def report_of(run):
 def test_a_run_ends_with_a_report_of_its_rule_that_names_the_users_file(run):
     page = report_of(run)
     assert words(part(page, "rule").find("pre")) == str(run.rule)
-    assert "120 pairs from mine.csv" in words(page)
+    assert "120 rows from mine.csv" in words(page)
     for name in re.findall(r"figures/\S+\.svg", words(page)):
         assert ET.parse(run.folder / name).getroot().tag == "{http://www.w3.org/2000/svg}svg"
     assert "var(" not in (run.folder / "figures" / "front.svg").read_text(encoding="utf-8")
