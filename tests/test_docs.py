@@ -1,3 +1,4 @@
+import pkgutil
 import re
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+CODE = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", re.DOTALL)
 EXAMPLES = {page.name: PYTHON_BLOCK.findall(page.read_text(encoding="utf-8")) for page in PAGES}
 
 
@@ -21,5 +23,16 @@ def test_a_pages_examples_run_as_written_in_an_empty_folder(page, tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_between_pages_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", page.read_text(encoding="utf-8"))
+    prose = CODE.sub("", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_dotted_names_exist(page):
+    names = re.findall(
+        r"`(?:gpsearch\.)?((?:evaluation|features|rules|sources)(?:\.\w+){2,})",
+        page.read_text(encoding="utf-8"),
+    )
+    for name in names:
+        assert pkgutil.resolve_name(f"gpsearch.{name}") is not None
