@@ -121,7 +121,10 @@ def resume(
     toolbox: Toolbox | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Run:
-    """Finishes a run's budget; with `time`, `generations` or `patience`, searches that much further."""
+    """Finishes a run's budget; with `time` or `generations`, searches that much further.
+
+    `patience` counts from the rule's last gain, so a run that has already waited that long ends at once.
+    """
     budget, folder = _budget(time, generations, patience), open_run(run)
     from gpsearch.runs import run as searching
 

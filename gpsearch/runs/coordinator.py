@@ -71,17 +71,22 @@ class Coordinator:
             state = self._saved.state
             whole, least = round_length(self._task, state.rounds), self._least_generations - state.generations
             generations = max(self._pace.generations_that_fit(whole, state.generations), least)
-            if generations <= 0 or (least <= 0 and self._patience_left() <= 0):
+            if generations <= 0 or (least <= 0 and self._is_out_of_patience()):
                 return
             if self._play_round(workers, generations, generations == whole, may_give_up=generations > least):
                 self._save_if_due()
                 if on_progress:
                     on_progress(self._progress())
 
-    def _patience_left(self) -> float:
+    def _patience_left(self, last_improved: int) -> float:
         """In generations, unless the rule improves."""
+        return (self._saved.budget.patience or math.inf) - self._latest.generations + last_improved
+
+    def _is_out_of_patience(self) -> bool:
+        """Island 0's record is at hand, but lacks the gains that the others have yet to send it."""
         return (
-            (self._saved.budget.patience or math.inf) - self._latest.generations + self._latest.last_improved
+            self._patience_left(self._latest.last_improved) <= 0
+            and self._patience_left(Conclusion(self._task, self._table, self._latest).last_improved) <= 0
         )
 
     def _play_round(self, workers: Workers, generations: int, is_whole: bool, may_give_up: bool) -> bool:
@@ -118,7 +123,7 @@ class Coordinator:
             self._formula = rule_text(conclusion.leading_rule)
             self._formula_due = seconds + (self._pace.seconds() - seconds) / _PROGRESS_SHARE
         left, speed = (
-            self._pace.seconds_left(generations, self._patience_left()),
+            self._pace.seconds_left(generations, self._patience_left(self._latest.last_improved)),
             self._saved.work.formulas / seconds,
         )
         return Progress(seconds, left, generations, speed, self._formula)
@@ -185,12 +190,12 @@ class Coordinator:
                 f"No threshold assures a precision of {self._task.settings.least_precision:g} on new data, "
                 "so the rule is as precise as it can be. Ask for less, or give more pairs."
             )
-        summary = self._summary(finished)
+        summary = self._summary(finished, conclusion.last_improved)
         return Outcome(
             rule, front, conclusion.estimate(), self._saved.history, summary, reason_for(rule, front)
         )
 
-    def _summary(self, finished: bool) -> Summary:
+    def _summary(self, finished: bool, last_improved: int) -> Summary:
         saved, work = self._saved, self._saved.work
         return Summary(
             settings=saved.settings,
@@ -204,7 +209,7 @@ class Coordinator:
             checkpoint_seconds=saved.checkpoint_seconds,
             finished=finished,
             environment=environment(),
-            last_improved=self._latest.last_improved,
+            last_improved=last_improved,
         )
 
 

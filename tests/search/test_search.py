@@ -9,6 +9,7 @@ import pytest
 from deap import tools
 from sklearn import metrics
 
+import gpsearch
 from gpsearch.errors import InputError
 from gpsearch.rules.evaluate import predict
 from gpsearch.rules.formula import Junction
@@ -100,6 +101,21 @@ def test_the_front_rises_holds_the_rule_and_reports_the_printed_formulas(planted
     assert outcome.rule in [entry.rule for entry in outcome.front]
     for entry in outcome.front:
         assert entry.training == pytest.approx(agreement(parse_rule(str(entry.rule)), table))
+
+
+def test_a_rule_that_is_longer_than_the_chosen_one_is_listed_only_if_it_fits_better():
+    """Under this metric most terms are idle, so the chosen rule shrinks past formulas that fit worse."""
+    found = gpsearch.evolve(gpsearch.bundled_table("rte3-dev"), metric="recall@0.95", generations=20)
+    chosen, *longer = (entry for entry in found.front if entry.size >= size(found.rule))
+    assert chosen.size < 25 and all(entry.loss < chosen.loss for entry in longer)
+
+
+def test_patience_counts_a_gain_on_any_island(planted):
+    table = planted("(a - 0.4) * (b - c) + 0.1 * d > 0.05", rows=300, noise=0.1)
+    settings = SearchSettings(islands=4)
+    patient = search(table, settings, Budget(patience=20)).summary
+    longer = search(table, settings, Budget(generations=patient.generations + 1)).summary
+    assert longer.last_improved != patient.generations >= patient.last_improved + 20
 
 
 @pytest.mark.parametrize(

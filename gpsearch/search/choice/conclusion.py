@@ -36,6 +36,7 @@ class _IslandRules:
         self.fitter = RuleFitter(task, table, island.order, task.training_rows(island.number))
         if donors:
             island = with_migrants(task, island, donors.migrants(), self.fitter.problems)
+        self.last_improved = island.archive_record.generation
         self.candidates = Candidates(island.archive, task.max_size)
         self.chosen, self.loss = self.fitter.first_rule(self.candidates.fittest_first())
         self.held_out_rows = task.held_out_rows(island.number)
@@ -64,6 +65,8 @@ class Conclusion:
             )
         self.leading_rule = self._main.chosen
         """The rule as it stands, fitted on island 0's pairs, with no calibration."""
+        self.last_improved = self._main.last_improved
+        """Unlike island 0's own record, this counts what the others found in the latest round."""
 
     def rule(self, on_all_pairs: bool) -> Rule:
         """The exported rule. Fitting it on island 0's sample of a large table is quicker."""
@@ -91,7 +94,10 @@ class Conclusion:
             if loss_of(formulas) < least - _BETTER_FIT and (rule := fitter.rule(formulas)):
                 rule, least = fitter.pruned(rule), loss_of(formulas)
                 # With an idle part gone, it would be a smaller rule again under a loss that is not its own.
-                if size(rule) > max(by_size, default=0):
+                is_new_size = size(rule) > max(by_size, default=0)
+                # Pruning can leave the chosen rule smaller than formulas that fit worse.
+                is_beaten = size(rule) > size(chosen) and least >= (self._main.loss or np.inf)
+                if is_new_size and not is_beaten:
                     by_size[size(rule)] = rule, least
         entries = []
         for nodes, (rule, loss) in sorted((by_size | {size(chosen): (chosen, self._main.loss)}).items()):

@@ -56,7 +56,7 @@ def best_conditions(
     fitted: Sequence[FittedCondition], order: Order, classes: NDArray[np.int8], task: Task
 ) -> list[Condition]:
     """A clause's thresholds move together to their best place, and are rounded; the last clause first."""
-    objective = _Objective(order, classes, task)
+    objective = _RuleMerit(order, classes, task)
     holding, conditions = [own.logits() > 0 for own in fitted], []
     for clause, own in reversed(list(enumerate(fitted))):
         shift = objective.best_shift(holding, clause, own.logits())
@@ -91,7 +91,7 @@ def _amid_gap(values: Floats, threshold: float) -> float:
     return short_decimal(float(below.max(initial=-np.inf)), float(above.min(initial=np.inf)))
 
 
-class _Objective:
+class _RuleMerit:
     """The merit of a rule, from the rows in which each of its clauses holds."""
 
     def __init__(self, order: Order, classes: NDArray[np.int8], task: Task) -> None:
