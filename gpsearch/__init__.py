@@ -25,7 +25,7 @@ _MODULES = {
     "estimator": ("ConditionClassifier", "PairFeatures"),
     "evaluation.ablation": ("Ablation",),
     "evaluation.results": ("Scores",),
-    "features.functions": ("Feature",),
+    "features.functions": ("FeatureFunction",),
     "features.settings": ("FeatureSettings", "WordWeights"),
     "features.wordnet.compiler": ("compile_wordnet",),
     "pairs": ("Pairs",),
@@ -66,7 +66,7 @@ if TYPE_CHECKING:
     from gpsearch.estimator import PairFeatures as PairFeatures
     from gpsearch.evaluation.ablation import Ablation as Ablation
     from gpsearch.evaluation.results import Scores as Scores
-    from gpsearch.features.functions import Feature as Feature
+    from gpsearch.features.functions import FeatureFunction as FeatureFunction
     from gpsearch.features.settings import FeatureSettings as FeatureSettings
     from gpsearch.features.settings import WordWeights as WordWeights
     from gpsearch.features.wordnet.compiler import compile_wordnet as compile_wordnet

@@ -31,7 +31,7 @@ def test_links_between_pages_lead_somewhere(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_dotted_names_exist(page):
     names = re.findall(
-        r"`(?:gpsearch\.)?((?:evaluation|features|rules|sources)(?:\.\w+){2,})",
+        r"`(?:gpsearch\.)?((?:evaluation|features|pairs|rules|sources)(?:\.\w+){2,})",
         page.read_text(encoding="utf-8"),
     )
     for name in names:

@@ -13,11 +13,11 @@ from gpsearch.errors import InputError
 from gpsearch.features.settings import FeatureSettings
 from gpsearch.labels import ENTAILMENT, NOT_ENTAILMENT, Strings, fold_to_two_way, is_entailment_task
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
+from gpsearch.pairs.rte6 import write_submission
 from gpsearch.rules.calibration import Verdicts, verdicts
 from gpsearch.rules.evaluate import Flags, Floats, margin_label, rule_margin
 from gpsearch.rules.rule import Rule
 from gpsearch.rules.structure import labels_of, rule_ways
-from gpsearch.sources.rte6 import write_submission
 from gpsearch.sources.tables import write_csv
 from gpsearch.table import Table
 

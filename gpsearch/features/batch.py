@@ -16,9 +16,9 @@ import numpy as np
 from gpsearch.features.ragged import Flags, Floats, Ints, Ragged, from_lists
 from gpsearch.features.resources import load_wordnet, word_facts
 from gpsearch.features.settings import FeatureSettings
+from gpsearch.features.tagging import UNTAGGED, tag
 from gpsearch.features.text.cleaning import clean_sides
 from gpsearch.features.text.scanning import numbering, scan
-from gpsearch.features.text.tagging import UNTAGGED, tag
 from gpsearch.features.text.words import Token, is_content
 from gpsearch.features.wordnet.database import ADJECTIVE, ADVERB, NOUN, POS_COUNT, VERB, WordNet
 

@@ -18,7 +18,7 @@ class Family(NamedTuple):
 
 FAMILIES = (
     Family(
-        "gpsearch.features.papers.relatedness",
+        "gpsearch.features.relatedness",
         {
             "rel_t": FeatureInfo(
                 "How well H covers T: mean WordNet relatedness of T's open-class words to H's", NEITHER
@@ -31,7 +31,7 @@ FAMILIES = (
         },
     ),
     Family(
-        "gpsearch.features.papers.cosine",
+        "gpsearch.features.cosine",
         {
             "cos_word": FeatureInfo("Cosine of T's and H's words, each weighted by 1 / its probability", FOR),
             "cos_syn": FeatureInfo(

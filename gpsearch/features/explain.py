@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gpsearch.features.batch import make_batch
-from gpsearch.features.papers.relatedness import RELATION_NAMES, max_rel
+from gpsearch.features.relatedness import RELATION_NAMES, max_rel
 from gpsearch.features.settings import DEFAULT_SETTINGS, FeatureSettings
 
 

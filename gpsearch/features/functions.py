@@ -17,7 +17,7 @@ PairFunction = Callable[[list[str], list[str]], Any]
 
 
 @dataclass(frozen=True)
-class Feature:
+class FeatureFunction:
     """A function that takes a list of texts and a list of hypotheses, and returns a number for each pair."""
 
     function: PairFunction
@@ -35,7 +35,7 @@ class Feature:
         if not (isinstance(name, str) and name.isidentifier()):
             raise InputError(
                 "A function needs a name of letters, digits and underscores to stand in a formula, and "
-                f"{name or self.function!r} has none. Give one, as in Feature(function, name='my_feature')."
+                f"{name or self.function!r} has none. Give one: FeatureFunction(function, name='mine')."
             )
         if self.direction not in DIRECTIONS:
             raise InputError(

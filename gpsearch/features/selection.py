@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from gpsearch.errors import InputError, suggestion
 from gpsearch.features.catalogue import ALL, FEATURES, GROUPS, PLAIN
-from gpsearch.features.functions import Feature, PairFunction
+from gpsearch.features.functions import FeatureFunction, PairFunction
 from gpsearch.features.nli.model import MODEL_FEATURES
 from gpsearch.features.rich.descriptions import SUMMARIES
 from gpsearch.features.settings import FeatureSettings
@@ -29,7 +29,7 @@ def resolve_names(
     known = known_names(data, settings, functions_in(selection))
     chosen: dict[str, None] = {}
     for item in _items(selection):
-        name = item.name if isinstance(item, Feature) else item
+        name = item.name if isinstance(item, FeatureFunction) else item
         is_removal = name.startswith("-") and name not in known
         name = name[1:].strip() if is_removal else name
         if is_removal and not chosen:
@@ -48,15 +48,15 @@ def resolve_names(
     return tuple(chosen)
 
 
-def functions_in(selection: Selection) -> dict[str, Feature]:
+def functions_in(selection: Selection) -> dict[str, FeatureFunction]:
     """The user's functions in a selection, by name."""
-    functions: dict[str, Feature] = {}
-    for feature in (item for item in _items(selection) if isinstance(item, Feature)):
+    functions: dict[str, FeatureFunction] = {}
+    for feature in (item for item in _items(selection) if isinstance(item, FeatureFunction)):
         is_taken = functions.setdefault(feature.name, feature).function != feature.function
         if is_taken or any(feature.name in taken for taken in (FEATURES, MODEL_FEATURES, GROUPS)):
             raise InputError(
                 f"There is already a feature or group called '{feature.name}'. Give the function another "
-                "name, as in Feature(function, name='my_feature')."
+                "name, as in FeatureFunction(function, name='my_feature')."
             )
     return functions
 
@@ -94,11 +94,11 @@ def require_known(names: Iterable[str], known: Collection[str], data: Pairs | Ta
         )
 
 
-def _items(selection: Selection) -> list[str | Feature]:
+def _items(selection: Selection) -> list[str | FeatureFunction]:
     if isinstance(selection, str):
         return [name for name in map(str.strip, selection.split(",")) if name]
     items = selection if isinstance(selection, Iterable) and not callable(selection) else [selection]
-    return [item if isinstance(item, str | Feature) else Feature(item) for item in items]
+    return [item if isinstance(item, str | FeatureFunction) else FeatureFunction(item) for item in items]
 
 
 def _groups_of(data: Pairs | Table | None, settings: FeatureSettings | None) -> Mapping[str, Sequence[str]]:

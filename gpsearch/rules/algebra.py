@@ -84,6 +84,8 @@ def _split(node: Expression) -> tuple[Fraction, Expression]:
         case Apply("mul", (left, right)):
             (first, left), (second, right) = _split(left), _split(right)
             return first * second, _product(left, right)
+        case Apply("damp" | "div" as operator, (Constant(value), other)) if value:
+            return _exact(value), Apply(operator, (ONE, other))
         case Apply("damp" | "div" as operator, (numerator, other)):
             coefficient, rest = _split(numerator)
             return coefficient, Apply(operator, (rest, other))

@@ -47,7 +47,6 @@ class Stream(IntEnum):
     FOLDS = 0
     SAMPLE = 1
     BREEDING = 2
-    MIGRATION = 3
 
 
 @dataclass(frozen=True, eq=False)

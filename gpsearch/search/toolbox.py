@@ -82,7 +82,7 @@ def _vetted(
         raise InputError(f"The toolbox's '{name}' must return chromosomes of symbols from 0 to {end - 1}.")
     if symbols[:, :, symbols.shape[2] // 2 :].min() < CONSTANT:
         raise InputError(f"The toolbox's '{name}' put an operator in a gene's tail.")
-    return result
+    return result.take(np.arange(len(result.losses)))  # a copy shares no array with selection's buffers
 
 
 def default_toolbox() -> Toolbox:

@@ -12,7 +12,6 @@ from gpsearch.sources.frames import listed_rows, sheet_of_frame
 from gpsearch.sources.leaks import set_aside_leaks
 from gpsearch.sources.pairs import LONGEST_HYPOTHESIS, checked_text, pairs_of_sheet
 from gpsearch.sources.roles import find_roles
-from gpsearch.sources.rte6 import read_topics
 from gpsearch.sources.sheet import Sheet
 from gpsearch.sources.table_columns import holds_numbers, table_of_sheet
 from gpsearch.sources.tables import with_settings
@@ -23,6 +22,8 @@ def read_data(source: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> Pai
     """Pairs where the source has a text and a hypothesis column, otherwise a feature table."""
     path = Path(source)
     if path.is_dir():
+        from gpsearch.pairs.rte6 import read_topics  # it imports this package's XML reader
+
         return read_topics(source, options)
     if is_corpus_name(str(source)) and not path.exists():
         return read_corpus(str(source))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import gpsearch
-from gpsearch import Feature, InputError
+from gpsearch import FeatureFunction, InputError
 from gpsearch.api.data import Dataset
 from gpsearch.features.info import AGAINST, FOR, NEITHER
 
@@ -41,7 +41,7 @@ def test_a_rule_is_evolved_on_a_function_and_needs_it_on_pairs_but_not_on_its_ta
 
 
 def test_functions_stand_where_they_are_named():
-    longer = Feature(lambda texts, _: map(len, texts), "letters")
+    longer = FeatureFunction(lambda texts, _: map(len, texts), "letters")
     table = gpsearch.compute_features(ROWS[:2], features=[asks, "rel_h", longer])
     assert (table.names, table.values.tolist()) == (("asks", "rel_h", "letters"), [[0, 1, 14], [1, 1, 14]])
     transformer = gpsearch.PairFeatures([asks, longer])
@@ -50,7 +50,9 @@ def test_functions_stand_where_they_are_named():
 
 
 def test_each_kind_of_feature_declares_itself_but_a_files_column():
-    dataset = Dataset([ROWS[0] | {"mine": 1}], features=[asks, Feature(asks, "q", "A question", "against")])
+    dataset = Dataset(
+        [ROWS[0] | {"mine": 1}], features=[asks, FeatureFunction(asks, "q", "A question", "against")]
+    )
     info = dataset.info(["rel_h", "asks", "q", "mine", "nli_entailment"])
     assert {name: it.direction for name, it in info.items()} == {
         "rel_h": FOR,
@@ -74,7 +76,7 @@ def test_each_kind_of_feature_declares_itself_but_a_files_column():
 )
 def test_a_result_that_is_not_a_number_for_each_pair_is_refused(result, message):
     with pytest.raises(InputError, match=message):
-        gpsearch.compute_features(ROWS[:2], features=Feature(lambda *_: result, "mine"))
+        gpsearch.compute_features(ROWS[:2], features=FeatureFunction(lambda *_: result, "mine"))
 
 
 @pytest.mark.parametrize(
@@ -82,9 +84,9 @@ def test_a_result_that_is_not_a_number_for_each_pair_is_refused(result, message)
     [
         (lambda: [lambda *_: 1], "needs a name"),
         (lambda: [partial(asks)], "needs a name"),
-        (lambda: [Feature(asks, "rel_h")], "already a feature"),
-        (lambda: [asks, Feature(len, "asks")], "already a feature"),
-        (lambda: [Feature(asks, direction="up")], "'for', 'against' or 'neither'"),
+        (lambda: [FeatureFunction(asks, "rel_h")], "already a feature"),
+        (lambda: [asks, FeatureFunction(len, "asks")], "already a feature"),
+        (lambda: [FeatureFunction(asks, direction="up")], "'for', 'against' or 'neither'"),
     ],
 )
 def test_a_badly_declared_function_is_refused(features, message):

@@ -14,9 +14,9 @@ from nltk.corpus import wordnet
 from textblob.en import parser
 
 from gpsearch.features.resources import load_frequencies
+from gpsearch.features.tagging import QUANTITY_TAGS
 from gpsearch.features.text.casing import usual_form
 from gpsearch.features.text.sentences import role
-from gpsearch.features.text.tagging import QUANTITY_TAGS
 from gpsearch.features.text.tokens import (
     QUANTITY_LINKS,
     is_quantity_part,

@@ -306,7 +306,9 @@ def test_the_front_goes_on_past_the_chosen_rule(planted):
     )
     losses = [entry.loss for entry in outcome.front if entry.rule != outcome.rule]
     assert len(losses) > 3 and outcome.front[-1].size > size(outcome.rule) and losses == sorted(losses)[::-1]
-    assert "within chance" in outcome.reason and all(entry.rule.calibration for entry in outcome.front)
+    assert "longer rules gain less" in outcome.reason and all(
+        entry.rule.calibration for entry in outcome.front
+    )
 
 
 def test_a_class_that_no_threshold_can_give_gets_no_clause(make_table):
@@ -355,3 +357,13 @@ def test_a_deap_operator_that_would_break_genes_is_refused(operator, options, pl
     toolbox.register("mate", deap_operator, operator, **options)
     with pytest.raises(InputError, match="crossover"):
         run(planted("a > b"), toolbox=toolbox)
+
+
+def test_an_operator_may_return_new_arrays_for_some_of_a_population(planted):
+    def with_copied_symbols(population, habitat):
+        return mutate(population, habitat)._replace(symbols=population.symbols.copy())
+
+    table, toolbox = planted("a * b > 0.5 * c", rows=200), default_toolbox()
+    toolbox.register("mutate", with_copied_symbols)
+    own, default = (run(table, generations=40, toolbox=it, islands=1) for it in (toolbox, None))
+    assert own.summary.evaluations == default.summary.evaluations

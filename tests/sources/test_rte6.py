@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 import pytest
 
 from gpsearch.errors import InputError
+from gpsearch.pairs.rte6 import write_submission
 from gpsearch.sources import read_data
-from gpsearch.sources.rte6 import write_submission
 
 GOLD = "RTE6_Main_DEVSET_GS.xml"
 DOCUMENT = """<DOC doc_id="NEWS_1.2"><HEADLINE><S s_id="0">Storm in {0}</S></HEADLINE><DATELINE>May</DATELINE>

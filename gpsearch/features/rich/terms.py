@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpsearch.features.batch import Batch, shared
+from gpsearch.features.numerals import numeric_value
 from gpsearch.features.ragged import Flags, Ints
 from gpsearch.features.rich import flags as f
 from gpsearch.features.rich import word_lists as lists
-from gpsearch.features.text.numerals import numeric_value
 from gpsearch.features.text.units import UNITS
 from gpsearch.features.text.words import CACHED_WORDS, DATE, ORDINAL, PUNCTUATION, WORD, Token, is_content
 from gpsearch.features.wordnet.database import NOUN, PARTS_OF_SPEECH, POS_COUNT, VERB, WordNet

@@ -7,9 +7,9 @@ from string import punctuation
 
 import regex
 
+from gpsearch.features.dates import DATE_WORDS, MONTH_ABBREVIATIONS, read_date_or_time
+from gpsearch.features.numerals import NUMBER_WORDS, Reading, read_number
 from gpsearch.features.text.characters import without_accents
-from gpsearch.features.text.dates import DATE_WORDS, MONTH_ABBREVIATIONS, read_date_or_time
-from gpsearch.features.text.numerals import NUMBER_WORDS, Reading, read_number
 from gpsearch.features.text.units import UNIT_WORDS, normalise_amounts
 from gpsearch.features.text.words import CACHED_WORDS, NUMBER, PUNCTUATION, WORD, Token, word_set
 

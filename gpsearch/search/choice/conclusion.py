@@ -89,7 +89,8 @@ class Conclusion:
 
         `with_held_out`, which is slower, also scores and calibrates each by the folds' rules of its own size.
         """
-        fitter, by_size, least = self._main.fitter, {}, np.inf
+        fitter, least = self._main.fitter, np.inf
+        by_size: dict[int, tuple[Rule, float | None]] = {}
         for formulas in self._main.candidates.closest_fits():
             if loss_of(formulas) < least - _BETTER_FIT and (rule := fitter.rule(formulas)):
                 rule, least = fitter.pruned(rule), loss_of(formulas)
@@ -160,10 +161,10 @@ def reason_for(rule: Rule, front: Sequence[FrontRule]) -> str:
     """Why the rule was chosen from its front, in one line."""
     reasons = []
     if front[0].size < size(rule):
-        reasons.append("each of its parts improves the fit by more than chance would")
+        reasons.append("it fits better than the shorter rules by more than it adds in complexity")
     if front[-1].size > size(rule):
-        reasons.append("what the longer rules gain on the training pairs is within chance")
-    return f"Size {size(rule)} is chosen because {', and '.join(reasons) or 'no longer rule fits better'}."
+        reasons.append("the longer rules gain less in fit than they add in complexity")
+    return f"Size {size(rule)} is chosen because {', and '.join(reasons) or 'no rule of another size fits better'}."
 
 
 def _features_in_use(task: Task, state: Archipelago) -> list[str]:

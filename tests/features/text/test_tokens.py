@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gpsearch.features.numerals import numeric_value
 from gpsearch.features.text.cleaning import clean_text
-from gpsearch.features.text.numerals import numeric_value
 from gpsearch.features.text.scanning import scan
 from gpsearch.features.text.tokens import split_by_pattern, split_chunk
 from gpsearch.features.text.words import is_content

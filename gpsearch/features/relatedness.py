@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpsearch.features.batch import ANY_POS, CLOSED_CLASS, Batch, shared
-from gpsearch.features.papers.kernels import (
+from gpsearch.features.paper_kernels import (
     RELATION_BITS,
     SYNONYM,
     Graph,

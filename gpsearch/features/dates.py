@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gpsearch.features.text.numerals import Reading
+from gpsearch.features.numerals import Reading
 from gpsearch.features.text.words import DATE, NUMBER, ORDINAL, TIME, WORD, Token, word_set
 
 MONTH_NAMES = (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpsearch.features.batch import Batch, shared
-from gpsearch.features.papers.kernels import distinct_words, inner_products, list_synsets
+from gpsearch.features.paper_kernels import distinct_words, inner_products, list_synsets
 from gpsearch.features.ragged import Floats, Ints, Ragged, filled_rows, ratio, renumbered
 from gpsearch.features.wordnet.database import HYPERNYMS, HYPONYMS
 
@@ -67,8 +67,7 @@ def _word_space(batch: Batch) -> tuple[Floats, Axes]:
 
 @shared
 def _synset_space(batch: Batch) -> _SynsetSpace:
-    """Section 3's synsets, and section 4's: those of the antonyms of each type's senses."""
-    synonyms, antonyms = synset_axes(batch, batch.wordnet.senses), synset_axes(batch, batch.wordnet.antonyms)
+    synonyms, antonyms = synset_axes(batch, batch.wordnet.senses), antonym_synsets(batch)
     axes, synsets = renumbered(np.concatenate([antonyms.axes, synonyms.axes]), batch.wordnet.synset_count)
     of_antonyms, of_synonyms = axes[: len(antonyms.axes)], axes[len(antonyms.axes) :]
     is_opposable = of_synonyms <= of_antonyms.max(initial=-1)
@@ -85,6 +84,17 @@ def synset_axes(batch: Batch, synsets_of_entries: Ragged) -> Axes:
 
     We add 1 to the count, since most counts are 0.
     """
+    synsets, members = expand_scarce_synonyms(batch, synsets_of_entries)
+    return Axes(
+        *synsets, (batch.wordnet.synset_counts[synsets.values] + 1) / members.repeat(synsets.lengths())
+    )
+
+
+def expand_scarce_synonyms(batch: Batch, synsets_of_entries: Ragged) -> tuple[Ragged, Ints]:
+    """Section 3: a word with fewer than five synonyms gains its direct hypernyms, then its hyponyms.
+
+    Gives each type's synsets, and their number of members.
+    """
     types, wordnet, members = batch.types, batch.wordnet, np.empty(len(batch.types), np.int64)
     synsets = filled_rows(
         list_synsets,
@@ -95,4 +105,9 @@ def synset_axes(batch: Batch, synsets_of_entries: Ragged) -> Axes:
         *wordnet.synset_links(*HYPONYMS),
         *(wordnet.synset_sizes, members),
     )
-    return Axes(*synsets, (wordnet.synset_counts[synsets.values] + 1) / members.repeat(synsets.lengths()))
+    return synsets, members
+
+
+def antonym_synsets(batch: Batch) -> Axes:
+    """Section 4: the synsets of the antonyms of each type's senses."""
+    return synset_axes(batch, batch.wordnet.antonyms)
