@@ -164,7 +164,8 @@ def reason_for(rule: Rule, front: Sequence[FrontRule]) -> str:
         reasons.append("it fits better than the shorter rules by more than it adds in complexity")
     if front[-1].size > size(rule):
         reasons.append("the longer rules gain less in fit than they add in complexity")
-    return f"Size {size(rule)} is chosen because {', and '.join(reasons) or 'no rule of another size fits better'}."
+    because = ", and ".join(reasons) or "no rule of another size fits better"
+    return f"Size {size(rule)} is chosen because {because}."
 
 
 def _features_in_use(task: Task, state: Archipelago) -> list[str]:
