@@ -146,9 +146,9 @@ def _check_same_pairs(tables: list[Table], rule_count: int) -> None:
 def _warn(scores: Scores) -> None:
     if scores.unlabelled:
         _log.warning(f"Rows of {scores.source} left out for want of a gold label: {scores.unlabelled:,}.")
-    overlaps = {(score.rule.name, score.seen_in_training) for score in scores.rules if score.seen_in_training}
-    for name, seen in sorted(overlaps):
+    for seen in sorted(set(filter(None, (score.seen_in_training for score in scores.rules)))):
+        names = dict.fromkeys(f"'{it.rule.name}'" for it in scores.rules if it.seen_in_training == seen)
         _log.warning(
             f"{seen:,} of the {scores.pairs:,} {scores.noun}s of {scores.source} also occur in the training"
-            f" data of '{name}', so its scores are optimistic."
+            f" data of {', '.join(names)}, so {'their' if len(names) > 1 else 'its'} scores are optimistic."
         )
