@@ -104,7 +104,8 @@ class Coordinator:
                 if len(islands) == count:
                     continue
                 each = timer.seconds_per_island()
-                if may_give_up and each * (count - len(islands)) > pace.spare_seconds() + GRACE_SECONDS:
+                spare = max(pace.spare_seconds(), 0)  # the workers' start alone may have used up the time
+                if may_give_up and each * (count - len(islands)) > spare + GRACE_SECONDS:
                     pace.seconds_per_generation = each * count / generations
                     return False
                 if pace.seconds() > self._last_save + CHECKPOINT_SECONDS:

@@ -63,3 +63,13 @@ def test_the_history_stays_short_and_spans_the_run(plan):
     seconds = [moment.seconds for moment in history.moments()]
     assert MOST_MOMENTS // 4 <= len(seconds) <= MOST_MOMENTS
     assert (seconds[0], seconds[-1]) == (1, 3000)
+
+
+def test_a_quick_round_is_kept_though_its_workers_started_late(plan, run, command, clock, monkeypatch):
+    def late_at_first(*arguments):
+        clock.now = 1000
+        return island.advance(*arguments)
+
+    monkeypatch.setattr(rounds, "advance", late_at_first)
+    command("evolve", plan(2).table, "--islands", 5, "--time", 400, "-o", run)
+    assert summary(run)["generations"] == GENERATIONS
