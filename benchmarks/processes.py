@@ -1,9 +1,11 @@
 """Timing whole processes."""
 
+import compileall
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 from statistics import median
 from tempfile import TemporaryFile
 
@@ -31,6 +33,8 @@ def seconds_and_memory(command):
 
 def warm_up():
     """Compile, so that no timed process does."""
+    # As pip does on an install, and as the peers have it, even where PYTHONDONTWRITEBYTECODE is set.
+    compileall.compile_dir(Path(__file__).parents[1] / "gpsearch", quiet=1)
     from benchmarks.inputs import RTE3_DEV
 
     seconds(gpsearch("evolve", RTE3_DEV, "--generations", 1, "--jobs", 1, "-o", new_folder()))
