@@ -176,7 +176,7 @@ class Coordinator:
     def _outcome(self, finished: bool) -> Outcome:
         conclusion = Conclusion(self._task, self._table, self._latest)
         rule = replace(
-            trained_on(conclusion.rule(on_all_pairs=finished), self._table),
+            trained_on(conclusion.rule(is_final=finished), self._table),
             name="evolved",
             provisional=not finished,
         )

@@ -54,7 +54,7 @@ class SearchSettings:
     directions: bool = True
     """Whether rules must follow what the features declare, and judge copies and unrelated claims rightly."""
     max_rows: int = 20_000
-    """The most rows that one island searches on. The exported rule is fitted on all."""
+    """The most rows that one island searches on. The exported rule is fitted on up to five times as many."""
 
     def __post_init__(self) -> None:
         if self.metric not in METRICS and self.least_precision is None:

@@ -96,17 +96,20 @@ class Task:
         _, genes, length = self.starts[Shape.FREE].symbols.shape
         return silent_population(count, genes, length // 2)
 
-    def training_rows(self, island: int) -> Rows:
-        """At most `max_rows` of the pairs that an island may see, with some of each class that they hold."""
-        rows = np.flatnonzero(self.folds != fold_left_out_by(island))
-        if len(rows) <= self.settings.max_rows:
-            return rows
-        share, rng = self.settings.max_rows / len(rows), self.rng(Stream.SAMPLE, island)
-        by_class = (rows[self.classes[rows] == label] for label in range(len(self.labels)))
-        return np.sort(np.concatenate([at_most(part, int(share * len(part)) or 1, rng) for part in by_class]))
+    def training_rows(self, island: int, multiple: int = 1) -> Rows:
+        """The pairs that an island may see; of a large table, that multiple of `max_rows`."""
+        return self._sample(np.flatnonzero(self.folds != fold_left_out_by(island)), island, multiple)
 
     def held_out_rows(self, island: int) -> Rows:
-        return np.flatnonzero(self.folds == fold_left_out_by(island))
+        return self._sample(np.flatnonzero(self.folds == fold_left_out_by(island)), island, 1)
+
+    def _sample(self, rows: Rows, island: int, multiple: int) -> Rows:
+        """With some of each class that the rows hold."""
+        if len(rows) <= multiple * self.settings.max_rows:
+            return rows
+        share, rng = multiple * self.settings.max_rows / len(rows), self.rng(Stream.SAMPLE, island)
+        by_class = (rows[self.classes[rows] == label] for label in range(len(self.labels)))
+        return np.sort(np.concatenate([at_most(part, int(share * len(part)) or 1, rng) for part in by_class]))
 
     def problem(self, rows: Rows, order: Order, clause: int, like: Population | None = None) -> Problem:
         """A clause tells its class from the later ones, on pairs of those classes.

@@ -202,7 +202,7 @@ def test_a_few_pairs_give_a_rule_and_no_estimate(make_table):
 def test_the_rule_of_a_large_table_is_searched_on_samples(planted):
     outcome = run(planted("a > b", rows=3000), generations=20, max_rows=300)
     assert outcome.summary.mean_rows <= 300 and features_of(outcome.rule)[:2] in {("a", "b"), ("b", "a")}
-    assert outcome.estimate.pairs == 1800
+    assert 890 < outcome.estimate.pairs <= 900  # three folds, each sampled too
 
 
 @pytest.mark.parametrize(

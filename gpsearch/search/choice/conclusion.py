@@ -25,6 +25,8 @@ from gpsearch.search.task import Task
 from gpsearch.table import Table
 
 _MANY_FEATURES = 100
+_FINAL_ROWS_MULTIPLE = 5
+"""Of `max_rows`. More would cost much memory, and hardly move a constant that is rounded to a few digits."""
 _BETTER_FIT = 0.1
 """In nats."""
 
@@ -68,12 +70,12 @@ class Conclusion:
         self.last_improved = self._main.last_improved
         """Unlike island 0's own record, this counts what the others found in the latest round."""
 
-    def rule(self, on_all_pairs: bool) -> Rule:
-        """The exported rule. Fitting it on island 0's sample of a large table is quicker."""
+    def rule(self, is_final: bool) -> Rule:
+        """The exported rule. At the end, it is fitted on more of a large table than island 0 saw."""
         rule = self.leading_rule
-        if on_all_pairs and len(self._main.fitter.classes) < len(self._table):
-            table = self._table.with_features(_features_in_use(self._task, self._state))
-            fitter = RuleFitter(self._task, table, self._state.islands[0].order, np.arange(len(table)))
+        if is_final and len(self._main.fitter.classes) < len(self._table):
+            rows = self._task.training_rows(0, _FINAL_ROWS_MULTIPLE)
+            fitter = RuleFitter(self._task, self._table, self._state.islands[0].order, rows)
             rule = fitter.first_rule(self._main.candidates.fittest_first())[0] or rule
         return self._calibrated(rule, self._chosen_on_folds)
 

@@ -99,7 +99,7 @@ def advance(
 
 
 def _held_out_score(task: Task, island: Island) -> tuple[float, int]:
-    rows = task.held_out_rows(island.number)[: task.settings.max_rows]
+    rows = task.held_out_rows(island.number)
     formulas = next(Candidates(island.archive, task.max_size).fittest_first(), [])
     if not (len(rows) and formulas):
         return 0.0, 0
