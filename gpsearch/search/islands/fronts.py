@@ -37,8 +37,7 @@ def merged(front: Population, newcomers: Population) -> Population:
     population = join([front, newcomers])
     is_kept = np.zeros(len(population.losses), bool)
     for fitness in map(population.fitness, _PARSIMONIES):
-        order = np.lexsort((fitness, population.sizes))
-        is_kept[order] |= fitness[order] < _best_before(fitness[order])[:-1]
+        is_kept[_undominated(fitness, population.sizes)] = True
     kept = np.flatnonzero(is_kept)
     return population.take(kept[population.sizes[kept].argsort(kind="stable")])
 
@@ -51,6 +50,12 @@ def is_near_front(population: Population, front: Population, share: float) -> ND
         hope = population.losses * (1 - share) + parsimony * population.complexities
         is_near |= hope < _best_before(front.fitness(parsimony))[places]
     return is_near
+
+
+def _undominated(values: NDArray[np.float64], sizes: NDArray[np.int64]) -> NDArray[np.intp]:
+    """By rising size, the places of the values that are below all others of their size or less."""
+    order = np.lexsort((values, sizes))
+    return order[values[order] < _best_before(values[order])[:-1]]
 
 
 def _best_before(values: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -84,9 +89,7 @@ class Candidates:
 
     def closest_fits(self) -> Iterator[list[Formula]]:
         """By rising size, the rules whose loss is less than that of any other of their size or less."""
-        losses = self._fitness(0.0).ravel()
-        order = np.lexsort((losses, self._sizes.ravel()))
-        return map(self._formulas, order[losses[order] < _best_before(losses[order])[:-1]])
+        return map(self._formulas, _undominated(self._fitness(0.0).ravel(), self._sizes.ravel()))
 
     def _fitness(self, parsimony: float) -> NDArray[np.float64]:
         fitness = reduce(np.add.outer, (pool.fitness(parsimony) for pool in self._pools))
