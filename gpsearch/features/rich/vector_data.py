@@ -32,11 +32,19 @@ def piece_vectors() -> NDArray[np.uint16]:
     return data[start:].view("<u2").reshape(PIECES, DIMENSIONS)
 
 
+def pieces_of(words: str) -> list[int]:
+    """The rows of `piece_vectors` that spell these words."""
+    return _tokenizer().encode("▁" + words.replace(" ", "▁")).ids
+
+
 @lru_cache(maxsize=1)
-def tokenizer() -> Any:
+def _tokenizer() -> Any:
+    """The bare model, which is quicker, and takes `<s>` for text like any other."""
     from tokenizers import Tokenizer
 
-    return Tokenizer.from_file(str(data_path(TOKENIZER)))
+    bare: Any = Tokenizer(Tokenizer.from_file(str(data_path(TOKENIZER))).model)
+    # Version 1 encodes only once it is compiled. The extra `models` brings an older one, for transformers.
+    return bare.compile() if hasattr(bare, "compile") else bare
 
 
 @lru_cache(maxsize=1)

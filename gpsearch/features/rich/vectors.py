@@ -11,7 +11,7 @@ from gpsearch.features.rich import flags as f
 from gpsearch.features.rich.clashes import REPLACED
 from gpsearch.features.rich.relations import ANTONYM
 from gpsearch.features.rich.terms import NOWHERE, Records, terms_of
-from gpsearch.features.rich.vector_data import DIMENSIONS, piece_vectors, tokenizer
+from gpsearch.features.rich.vector_data import DIMENSIONS, piece_vectors, pieces_of
 from gpsearch.features.rich.words import Reading
 from gpsearch.features.text.words import CACHED_WORDS
 from gpsearch.jit import inner, kernel
@@ -39,8 +39,7 @@ same, but 1 if it clashes."""
 
 @lru_cache(maxsize=CACHED_WORDS)
 def _pieces(norm: str) -> list[int]:
-    # The model alone is several times quicker than `encode`, which would only add these marks for spaces.
-    return [piece.id for piece in tokenizer().model.tokenize("▁" + norm[:LONGEST_WORD].replace(" ", "▁"))]
+    return pieces_of(norm[:LONGEST_WORD])
 
 
 @shared

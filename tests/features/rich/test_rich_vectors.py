@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from safetensors.numpy import load_file
+from tokenizers import Tokenizer
 
 from gpsearch.features.batch import make_batch
 from gpsearch.features.rich import family, vector_data, vectors
@@ -15,7 +16,9 @@ BYTE_ERROR = 0.005
 @pytest.fixture(scope="module")
 def vector():
     matrix = load_file(vector_data.data_path(vector_data.MATRIX))["embedding.weight"].astype(float)
-    return lambda text: matrix[vector_data.tokenizer().encode(text, add_special_tokens=False).ids].sum(axis=0)
+    whole = Tokenizer.from_file(str(vector_data.data_path(vector_data.TOKENIZER)))
+    whole = whole.compile() if hasattr(whole, "compile") else whole
+    return lambda text: matrix[whole.encode(text, add_special_tokens=False).ids].sum(axis=0)
 
 
 def cosine(first, second):
