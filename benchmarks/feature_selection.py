@@ -20,7 +20,7 @@ from gpsearch import Table
 from gpsearch.features.rich.descriptions import VECTOR_FEATURES
 from gpsearch.features.selection import resolve_names
 
-LOGISTIC = make_pipeline(StandardScaler(), LogisticRegression(C=0.05, solver="newton-cholesky"))
+LOGISTIC = make_pipeline(StandardScaler(), LogisticRegression(alpha=20, solver="newton-cholesky"))
 BOOSTING = HistGradientBoostingClassifier(max_depth=3, learning_rate=0.05, random_state=0)
 PLAIN = resolve_names("plain")
 TRIALS = (

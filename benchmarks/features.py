@@ -68,7 +68,7 @@ def _distinct_rows(length: str, rng: random.Random) -> Iterator[tuple[str, str, 
     while True:
         sides, words, label = rng.choice(templates)
         changes = {word: _like(word, next(new_words), rng) for word in words if rng.random() < REPLACED_SHARE}
-        pair = text, hypothesis = tuple("".join(map(changes.get, side, side)) for side in sides)
+        pair = text, hypothesis = tuple("".join(map(changes.get, side, side, strict=True)) for side in sides)
         if pair not in seen:
             seen.add(pair)
             yield text, hypothesis, label

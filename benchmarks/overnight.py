@@ -93,7 +93,7 @@ def soak(duration: str = "30m", jobs: int = 2) -> Figures:
             "memory_mb_peak_with_report": max(memory for _, memory, _ in samples),
             "folder_mb_peak": max(size for *_, size in samples),
             "checkpoint_share": figures["checkpoint_seconds"] / figures["search_seconds"],
-            "longest_checkpoint_gap_seconds": max(map(float.__sub__, times[1:], times), default=None),
+            "longest_checkpoint_gap_seconds": max((b - a for a, b in pairwise(times)), default=None),
             "log_lines": log_lines,
             "samples": [[round(value, 2) for value in it] for it in samples[:: len(samples) // 30 or 1]],
         }

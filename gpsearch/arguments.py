@@ -5,13 +5,10 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, wraps
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Any, Literal, ParamSpec, Protocol, TypeVar, Union, get_args, get_origin, get_type_hints
+from types import NoneType
+from typing import Any, Literal, Protocol, Union, get_args, get_origin, get_type_hints
 
 from gpsearch.errors import InputError
-
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
 
 _IN_WORDS: dict[Any, str] = {
     NoneType: "None",
@@ -27,7 +24,7 @@ _IN_WORDS: dict[Any, str] = {
 _LONGEST_VALUE = 40
 
 
-def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+def checked[**Parameters, Result](function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
     """Refuses an argument of the wrong type with an `InputError`, and makes NumPy's scalars plain."""
     names = list(inspect.signature(function).parameters)
 
@@ -66,7 +63,7 @@ def _takes_anything(kind: Any) -> bool:
 
 
 def _alternatives(hint: Any) -> tuple[Any, ...]:
-    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    return get_args(hint) if isinstance(hint, Union) else (hint,)
 
 
 def _checked(name: str, value: Any, hints: dict[str, tuple[Any, ...]]) -> Any:

@@ -47,7 +47,7 @@ class FeatureArray(np.ndarray):
     table: Table | None = None
 
     @classmethod
-    def of(cls, table: Table) -> "FeatureArray":
+    def of(cls, table: Table) -> FeatureArray:
         array = table.values.copy().view(cls)
         array.table = table
         return array

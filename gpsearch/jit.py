@@ -4,20 +4,18 @@ import hashlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.extending import register_jitable
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime, passing an array on or taking a row of it costs no reference counting.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
 _INLINED: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compiles a function that Python calls, and caches it on disk. It runs without the GIL."""
     # Numba's cache notices edits only in the function's own file. It names its entries after the
     # function, so this makes an edit to a constant or helper in its folder or the one above renew them too.
@@ -25,12 +23,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
 
 
-def inner(function: Function) -> Function:
+def inner[Function: Callable[..., Any]](function: Function) -> Function:
     """Compiles a function into the kernels that call it, once for each combination of argument types."""
     return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """As `inner`, but always inlined.
 
     That saves passing many arrays. It also leaves one version of each sum, so that fresh and cached code
@@ -39,7 +37,7 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(function, **_INLINED))
 
 
-def vectorised(function: Function) -> Function:
+def vectorised[Function: Callable[..., Any]](function: Function) -> Function:
     """An inlined loop over rows, whose sums may be regrouped to use SIMD. NaN keeps its meaning."""
     return cast(Function, numba.njit(function, fastmath={"reassoc", "contract", "nsz"}, **_INLINED))
 

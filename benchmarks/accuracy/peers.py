@@ -30,7 +30,7 @@ Formula = Callable[[np.ndarray], np.ndarray]
 
 def logistic_model(folds: Any = INNER_FOLDS) -> GridSearchCV:
     model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=2000))
-    grid = {"logisticregression__C": np.logspace(-3, 2, 11)}
+    grid = {"logisticregression__alpha": np.logspace(3, -2, 11)}
     return GridSearchCV(model, grid, cv=folds, scoring="neg_log_loss", error_score="raise")
 
 

@@ -56,9 +56,9 @@ class Explanation:
     comparisons: list[Breakdown]
     meanings: dict[str, str]
     """What each feature measures. A user's own columns have no entry."""
-    sentences: tuple["SentenceSupport", ...] = ()
+    sentences: tuple[SentenceSupport, ...] = ()
     """How well the text supports each sentence of the hypothesis, and with which of its own."""
-    clashes: tuple["Clash", ...] = ()
+    clashes: tuple[Clash, ...] = ()
     """Where the two disagree in a negation, a number or a role, whether or not the rule heeds it."""
 
     @property

@@ -66,13 +66,13 @@ class ProgressLine:
         self.live = sys.stderr.isatty()
         self.due = 0.0
 
-    def __enter__(self) -> "ProgressLine":
+    def __enter__(self) -> ProgressLine:
         return self
 
     def __exit__(self, *_: object) -> None:
         say("", end="")
 
-    def __call__(self, progress: "gpsearch.Progress") -> None:
+    def __call__(self, progress: gpsearch.Progress) -> None:
         if progress.seconds < self.due:
             return
         line = (

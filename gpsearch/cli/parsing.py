@@ -46,7 +46,7 @@ class Parser(argparse.ArgumentParser):
     def add_version(self) -> None:
         self.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
 
-    def add_command(self, name: str, command: Command, *examples: str) -> "Parser":
+    def add_command(self, name: str, command: Command, *examples: str) -> Parser:
         """The command's docstring is its help, and the first line of that its summary."""
         self._chooser = self._chooser or self.add_subparsers(
             title="commands", metavar="COMMAND", required=True

@@ -123,7 +123,7 @@ def demo(arguments: Namespace) -> None:
     _conclude(run, output, arguments, _sample_verdicts)
 
 
-def _sample_verdicts(rule: "gpsearch.Rule") -> str:
+def _sample_verdicts(rule: gpsearch.Rule) -> str:
     from gpsearch.api.demo import SAMPLE_HYPOTHESES, SAMPLE_TEXT
     from gpsearch.evaluation.layout import table_text
 
@@ -222,10 +222,10 @@ def _searching(folder: str | Path, arguments: Namespace) -> Iterator[ProgressLin
 
 
 def _conclude(
-    run: "gpsearch.Run",
+    run: gpsearch.Run,
     folder: str | Path,
     arguments: Namespace,
-    samples: Callable[["gpsearch.Rule"], str] | None = None,
+    samples: Callable[[gpsearch.Rule], str] | None = None,
 ) -> None:
     from gpsearch.report.page import REPORT_FILE
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import wraps
 from itertools import pairwise
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -21,8 +21,6 @@ from gpsearch.features.text.cleaning import clean_sides
 from gpsearch.features.text.scanning import numbering, scan
 from gpsearch.features.text.words import Token, is_content
 from gpsearch.features.wordnet.database import ADJECTIVE, ADVERB, NOUN, POS_COUNT, VERB, WordNet
-
-Shared = TypeVar("Shared")
 
 CLOSED_CLASS = -1
 ANY_POS = POS_COUNT
@@ -64,7 +62,7 @@ class Batch:
     types: Types
     wordnet: WordNet
     settings: FeatureSettings
-    whole: "Batch | None" = None
+    whole: Batch | None = None
     """The batch that this one is a part of."""
     first_token: int = 0
     """Where it begins among the whole's tokens."""
@@ -73,7 +71,7 @@ class Batch:
     def __len__(self) -> int:
         return self.tokens.row_count // 2
 
-    def parts(self, tokens: int) -> list["Batch"]:
+    def parts(self, tokens: int) -> list[Batch]:
         """Runs of pairs with about that many tokens. They keep the types, and whatever is `shared`."""
         if len(self.tokens.values) <= tokens:
             return [self]
@@ -82,7 +80,7 @@ class Batch:
         bounds = sorted({0, *cuts.tolist(), len(self)})
         return [self._part(start, end) for start, end in pairwise(bounds)]
 
-    def _part(self, start: int, end: int) -> "Batch":
+    def _part(self, start: int, end: int) -> Batch:
         offsets = self.tokens.offsets[2 * start : 2 * end + 1]
         span = slice(offsets[0], offsets[-1])
         tokens = Ragged(offsets - offsets[0], self.tokens.values[span])
@@ -95,7 +93,7 @@ class Batch:
         )
 
 
-def shared(function: Callable[[Batch], Shared]) -> Callable[[Batch], Shared]:
+def shared[Shared](function: Callable[[Batch], Shared]) -> Callable[[Batch], Shared]:
     """Run it once, on the whole batch, however many parts and threads ask."""
 
     @wraps(function)

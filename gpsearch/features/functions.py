@@ -57,7 +57,7 @@ class FeatureFunction:
         result = self.function(list(pairs.texts), list(pairs.hypotheses))
         try:
             values = np.array(list(result), np.float64)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             values = None
         if values is None or values.shape != (len(pairs),):
             raise InputError(

@@ -34,7 +34,7 @@ class Ragged(NamedTuple):
         """The row of each value."""
         return np.arange(self.row_count, dtype=np.int32).repeat(self.lengths())
 
-    def where(self, keep: Flags) -> "Ragged":
+    def where(self, keep: Flags) -> Ragged:
         """The same rows, with only the values under this mask."""
         places = keep.nonzero()[0]
         return Ragged(places.searchsorted(self.offsets), self.values[places])

@@ -128,7 +128,7 @@ class FeatureSettings:
     def model_features(self) -> tuple[str, ...]:
         return self.model.features if isinstance(self.model, Model) else ()
 
-    def located_by(self, given: "FeatureSettings") -> Self:
+    def located_by(self, given: FeatureSettings) -> Self:
         """These settings, with each file or model taken from where `given` has the same content."""
         moved: dict[str, Any] = {
             name: theirs

@@ -84,5 +84,5 @@ def _read_columns(path: Path) -> dict[str, Floats]:
     try:
         with path.open("rb") as stream, np.lib.npyio.NpzFile(stream) as archive:
             return dict(zip(archive["names"].tolist(), archive["values"], strict=True))
-    except (FileNotFoundError, BadZipFile, KeyError, ValueError):
+    except FileNotFoundError, BadZipFile, KeyError, ValueError:
         return {}

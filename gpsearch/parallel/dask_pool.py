@@ -55,7 +55,7 @@ class DaskPool:
         function: Callable[..., Any],
         arguments: Sequence[tuple[Any, ...]],
         waiting: Callable[[], AbstractContextManager[None]],
-    ) -> Generator[Any, None, None]:
+    ) -> Generator[Any]:
         self._copies = {worker: self._copy_on(worker) for worker in self._client.nthreads()}
         loop = self._client.loop.asyncio_loop
         futures = [asyncio.run_coroutine_threadsafe(self._run(function, task), loop) for task in arguments]

@@ -47,7 +47,7 @@ class LocalPool:
         function: Callable[..., Any],
         arguments: Sequence[tuple[Any, ...]],
         waiting: Callable[[], AbstractContextManager[None]],
-    ) -> Generator[Any, None, None]:
+    ) -> Generator[Any]:
         results = None
         try:
             with stop_signals_blocked():

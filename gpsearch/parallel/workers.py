@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from gpsearch.errors import InputError
 from gpsearch.parallel.clusters import WorkersLostError, dask_client, require_scheduler
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from gpsearch.parallel.dask_pool import DaskPool
     from gpsearch.parallel.local import LocalPool
 
-Result = TypeVar("Result")
 
 ALL_CORES = -1
 MAX_ATTEMPTS = 5
@@ -47,9 +46,9 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self._close()
 
-    def map(
+    def map[Result](
         self, function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]]
-    ) -> Generator[Result, None, None]:
+    ) -> Generator[Result]:
         """Results in order, as they come. Tasks that a lost worker left undone are run again."""
         if dask_client.get() is None and job_count(self._jobs) == 1:
             for task in arguments:
@@ -78,7 +77,7 @@ class Workers:
                 require_scheduler()
                 logging.getLogger("gpsearch").warning("A worker was lost; doing its work again.")
 
-    def _new_pool(self) -> "DaskPool | LocalPool":
+    def _new_pool(self) -> DaskPool | LocalPool:
         if (client := dask_client.get()) is not None:
             from gpsearch.parallel.dask_pool import DaskPool
 
@@ -102,9 +101,9 @@ def job_count(jobs: int) -> int:
     return int(cpu_count())
 
 
-def run_tasks(
+def run_tasks[Result](
     function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]], jobs: int
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """Results in order, as they come. The local workers are not kept for the next job, to free memory."""
     with Workers(jobs, idle_seconds=2) as workers:
         yield from workers.map(function, arguments)

@@ -18,7 +18,7 @@ class Feature:
 class Apply:
     operator: str
     """A name in `operators.OPERATORS`."""
-    operands: tuple["Expression", ...]
+    operands: tuple[Expression, ...]
 
 
 Expression = Constant | Feature | Apply
@@ -34,7 +34,7 @@ class Comparison:
 @dataclass(frozen=True)
 class Junction:
     connective: Literal["and", "or"]
-    conditions: tuple["Condition", ...]
+    conditions: tuple[Condition, ...]
 
 
 Condition = Comparison | Junction

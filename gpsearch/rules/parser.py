@@ -21,7 +21,7 @@ from gpsearch.rules.formula import (
 )
 from gpsearch.rules.operators import OPERATORS
 from gpsearch.rules.rule import Rule
-from gpsearch.rules.structure import AnyNode, depth, size
+from gpsearch.rules.structure import Node, depth, size
 from gpsearch.rules.tokens import END, NAME, NUMBER, QUOTED, Lexeme, error_at, tokenize
 
 MAX_LENGTH = 50_000
@@ -100,7 +100,7 @@ class _Parser:
     def error(self, token: Lexeme, problem: str) -> InputError:
         return error_at(self.text, token.place, problem)
 
-    def finish(self, node: AnyNode) -> AnyNode:
+    def finish[AnyNode: Node](self, node: AnyNode) -> AnyNode:
         if self.next.kind != END:
             raise self.unexpected("an operator or the end")
         if depth(node) > MAX_DEPTH:
@@ -123,7 +123,7 @@ class _Parser:
                 self.expect("else")
                 if not self.accept("if"):
                     *labels, otherwise = self.labels([*tokens, self.label()])
-                    return Rule(tuple(map(Clause, labels, conditions)), otherwise, name)
+                    return Rule(tuple(map(Clause, labels, conditions, strict=True)), otherwise, name)
 
     def label(self) -> Lexeme:
         sign = "-" * self.accept("-")
@@ -216,7 +216,7 @@ class _Parser:
             return Junction(kind, operands)
         if kind in _RELATIONS:
             relations: list[Any] = [token.kind for token in waiting.tokens]
-            chain = tuple(map(Comparison, operands, relations, operands[1:]))
+            chain = tuple(map(Comparison, operands[:-1], relations, operands[1:], strict=True))
             return chain[0] if len(chain) == 1 else Junction("and", chain)
         if len(operands) == 2:
             return fold(Apply(_ARITHMETIC[kind], operands))

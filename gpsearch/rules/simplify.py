@@ -11,7 +11,7 @@ from typing import Literal, overload
 from gpsearch.rules.algebra import ONE, Terms, combine, simplify_expression, sum_of, terms_of
 from gpsearch.rules.formula import Apply, Comparison, Condition, Constant, Expression, Junction
 from gpsearch.rules.rule import Clause, Rule
-from gpsearch.rules.structure import AnyNode, Node, map_constants, size
+from gpsearch.rules.structure import Node, map_constants, size
 
 _FLIPPED: dict[str, Literal["<", "<=", ">", ">="]] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _TEST = {"<": lt, "<=": le, ">": gt, ">=": ge}
@@ -39,7 +39,7 @@ def simplify(node: Node) -> Node:
     return simplify_expression(node)
 
 
-def round_constants(node: AnyNode, digits: int) -> AnyNode:
+def round_constants[AnyNode: Node](node: AnyNode, digits: int) -> AnyNode:
     """Each constant to this many significant digits."""
     return map_constants(node, lambda value: significant(value, digits))
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import cast
 
 from gpsearch.labels import ways_of
 from gpsearch.rules.formula import Apply, Comparison, Condition, Constant, Expression, Feature, Junction
 from gpsearch.rules.rule import Clause, Rule
 
 Node = Rule | Condition | Expression
-AnyNode = TypeVar("AnyNode", bound=Node)
 
 
 def children(node: Node) -> tuple[Node, ...]:
@@ -72,7 +71,7 @@ def constants_of(node: Node) -> list[float]:
     return [part.value for part in walk(node) if isinstance(part, Constant)]
 
 
-def map_expressions(node: AnyNode, change: Callable[[Expression], Expression]) -> AnyNode:
+def map_expressions[AnyNode: Node](node: AnyNode, change: Callable[[Expression], Expression]) -> AnyNode:
     """The formula with `change` applied to each expression, after its operands, and no calibration."""
     result: Node = node
     match node:
@@ -90,7 +89,7 @@ def map_expressions(node: AnyNode, change: Callable[[Expression], Expression]) -
     return cast(AnyNode, result)
 
 
-def map_constants(node: AnyNode, change: Callable[[float], float]) -> AnyNode:
+def map_constants[AnyNode: Node](node: AnyNode, change: Callable[[float], float]) -> AnyNode:
     """The same formula with `change` applied to each constant, in reading order, and no calibration."""
     return map_expressions(node, lambda it: Constant(change(it.value)) if isinstance(it, Constant) else it)
 

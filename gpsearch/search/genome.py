@@ -57,7 +57,7 @@ class Population(NamedTuple):
     def arrays(self) -> tuple[NDArray[Any], ...]:
         return cast(tuple[NDArray[Any], ...], self)
 
-    def take(self, individuals: NDArray[Any] | Sequence[int]) -> "Population":
+    def take(self, individuals: NDArray[Any] | Sequence[int]) -> Population:
         return Population(*(array.take(individuals, axis=0) for array in self.arrays))
 
     def fitness(self, parsimony: float = 1.0) -> NDArray[np.float64]:

@@ -75,7 +75,7 @@ def _crossed(
     for first in range(0, len(individuals) - 1, 2):
         try:
             children = cross(individuals[first], individuals[first + 1], **options)
-        except (IndexError, AttributeError):
+        except IndexError, AttributeError:
             children = ()
         if not children or any(len(child) != genes or set(map(type, child)) != {int} for child in children):
             raise InputError("A crossover must trade whole genes between its parents, as cxTwoPoint does.")

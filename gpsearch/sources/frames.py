@@ -83,7 +83,7 @@ def _worksheets(stream: BinaryIO, source: str) -> dict[str, list[list[str]]]:
                 rows = [[text_of(cell).strip() for cell in row] for row in worksheet.values]
                 if worksheet.sheet_state == "visible" and any(map(any, rows)):
                     found[worksheet.title] = rows
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise.
         raise InputError(f"{source} is a damaged Excel workbook or zip archive: {error}") from None
@@ -172,5 +172,5 @@ def _class_names(metadata: dict[bytes, bytes]) -> dict[str, list[str]]:
     try:
         features = json.loads(metadata[b"huggingface"])["info"]["features"]
         return {name: list(feature["names"]) for name, feature in features.items() if "names" in feature}
-    except (KeyError, TypeError, ValueError, AttributeError):
+    except KeyError, TypeError, ValueError, AttributeError:
         return {}

@@ -78,7 +78,7 @@ def _joined(printed_list: str) -> str:
         try:
             with warnings.catch_warnings(action="ignore"):
                 sentences = list(map(ast.literal_eval, _STRING.findall(printed_list)))
-        except (SyntaxError, ValueError):
+        except SyntaxError, ValueError:
             return printed_list
     return "\n".join(sentences).strip()
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, repeat
+from itertools import batched, chain, repeat
 from typing import Any, NamedTuple
 
 from gpsearch.errors import InputError
@@ -40,12 +40,12 @@ def read_json_array(lines: Iterator[str], source: str, options: ReadOptions) -> 
 
 def sheet_of_records(records: Iterable[Any], source: str, unit: str, options: ReadOptions) -> Sheet:
     """From dicts, which need not all have the same keys. Only a text may be a list."""
-    return _sheet_of_batches(_in_batches(iter(records)), source, unit, options)
+    return _sheet_of_batches(_in_batches(records), source, unit, options)
 
 
-def _in_batches(records: Iterator[Any]) -> Iterator[_Records]:
+def _in_batches(records: Iterable[Any]) -> Iterator[_Records]:
     done = 0
-    while batch := list(islice(records, _BATCH_RECORDS)):
+    for batch in map(list, batched(records, _BATCH_RECORDS, strict=False)):
         yield _Records(batch, range(done + 1, done + 1 + len(batch)))
         done += len(batch)
 
@@ -92,7 +92,7 @@ def _parsed_lines(lines: Iterator[str], source: str) -> Iterator[_Records]:
     for batch, numbers in _in_batches(lines):
         try:  # One call for many lines is three times as fast.
             records = _DECODER.decode(f"[{','.join(batch)}]")
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             records = []
         if len(records) != len(batch):
             kept = {number: line for number, line in zip(numbers, batch, strict=True) if line.strip()}

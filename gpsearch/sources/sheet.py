@@ -51,7 +51,7 @@ class Sheet:
     """What `Rows.places` count, such as "line"."""
 
     @classmethod
-    def of(cls, source: str, names: Sequence[str], batches: Iterator[Rows], unit: str) -> "Sheet":
+    def of(cls, source: str, names: Sequence[str], batches: Iterator[Rows], unit: str) -> Sheet:
         first = next((batch for batch in batches if len(batch.places)), None)
         if first is None:
             raise InputError(f"{source} has no rows of data.")
@@ -95,7 +95,7 @@ def shared_texts_of(cells: Cells) -> list[str]:
     if len(set(texts[:_SAMPLE_CELLS])) == _SAMPLE_CELLS:
         return texts
     seen: dict[str, str] = {}
-    return list(map(seen.setdefault, texts, texts))
+    return list(map(seen.setdefault, texts, texts, strict=True))
 
 
 def row_numbers(count: int) -> list[str]:

@@ -207,7 +207,7 @@ def _read_settings(table: Path, stamps: Collection[str]) -> _Recorded | None:
 def _load(path: Path) -> _Recorded:
     try:
         data = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError):
+    except OSError, ValueError, RecursionError:
         data = None
     match data:
         case {"format": str(kind), "version": int(version)} if kind == FORMAT:

@@ -27,7 +27,7 @@ class Attempt(NamedTuple):
 
 def run_cells(
     folder: StudyFolder, pending: Sequence[Job], jobs: int, scheduler: str | None
-) -> Generator[tuple[Job, Attempt], None, None]:
+) -> Generator[tuple[Job, Attempt]]:
     """Each job with how it went, in order. With a scheduler, each of the `jobs` sends its islands there."""
     left, is_alone = list(pending), False
     while left:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 from gpsearch.api.evolving import evolve
 from gpsearch.api.outputs import existing_path
@@ -13,8 +13,6 @@ from gpsearch.errors import InputError
 from gpsearch.features.settings import FeatureSettings, WordWeights
 from gpsearch.pairs.options import ReadOptions
 from gpsearch.sources.corpus import CORPUS_NAMES
-
-Result = TypeVar("Result")
 
 _NOT_IN_A_FILE = ("output", "settings", "options", "toolbox", "on_progress", "label_use")
 _PARAMETERS = inspect.signature(evolve).parameters
@@ -63,7 +61,7 @@ def evolve_arguments(
     }
 
 
-def called_as_by_evolve(function: Callable[..., Result], arguments: Mapping[str, Any]) -> Result:
+def called_as_by_evolve[Result](function: Callable[..., Result], arguments: Mapping[str, Any]) -> Result:
     """Calls a step of `evolve` with those of its arguments, or their defaults, that the step takes."""
     names = inspect.signature(function).parameters
     return function(**{name: arguments.get(name, _PARAMETERS[name].default) for name in names})

@@ -21,7 +21,7 @@ def test_figures_equal_scikit_learns(rows):
     assert confusion.balanced_accuracy == pytest.approx(metrics.balanced_accuracy_score(gold, predicted))
     assert confusion.macro_f1 == pytest.approx(metrics.f1_score(gold, predicted, average="macro"))
     ours = [list(figures.values()) for figures in confusion.to_json()["classes"].values()]
-    theirs = metrics.precision_recall_fscore_support(gold, predicted, labels=[0, 1, 2])
+    theirs = metrics.precision_recall_fscore_support(gold, predicted, labels=[0, 1, 2], average=None)
     np.testing.assert_allclose(ours, np.transpose(theirs))
 
 
@@ -39,7 +39,7 @@ def test_average_precision_needs_a_positive():
 def test_reliability_agrees_with_scikit_learn_and_the_error_with_a_sum_by_hand():
     chances = np.random.default_rng(0).random(300) ** 3
     is_positive = np.arange(300) % 3 == 0
-    observed, stated = calibration_curve(is_positive, chances, n_bins=10)
+    observed, stated = calibration_curve(is_positive, chances, n_bins=10, strategy="uniform")
     assert np.allclose(reliability(chances, is_positive)[:2], [stated, observed])
     error = calibration_error(np.array([0.25, 0.25, 0.25, 1]), np.array([True, False, False, False]))
     assert error == pytest.approx(0.75 * (1 / 3 - 0.25) + 0.25 * 1)

@@ -67,7 +67,7 @@ class Cache:
     def _open(self) -> sqlite3.Connection:
         if self._is_usable:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-        database = sqlite3.connect(self._path if self._is_usable else ":memory:", _LOCK_SECONDS)
+        database = sqlite3.connect(self._path if self._is_usable else ":memory:", timeout=_LOCK_SECONDS)
         database.execute(
             "CREATE TABLE IF NOT EXISTS readings (key BLOB PRIMARY KEY, log_odds BLOB) WITHOUT ROWID"
         )

@@ -204,7 +204,7 @@ def _letter_codes(surface: str) -> tuple[int, int]:
 @shared
 def terms_of(batch: Batch) -> Records:
     """A `TERM` for each type."""
-    described = map(_lexicon(batch.wordnet).describe, batch.types.forms, batch.types.tags)
+    described = map(_lexicon(batch.wordnet).describe, batch.types.forms, batch.types.tags, strict=True)
     return np.frombuffer(bytearray().join(described), TERM)
 
 

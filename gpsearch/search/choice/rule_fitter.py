@@ -63,7 +63,7 @@ class RuleFitter:
             return None
         conditions = best_conditions(fitted, self._order, self.classes, self._task)
         *labels, otherwise = (self._task.labels[label] for label in self._order)
-        rule = Rule(tuple(map(Clause, labels, conditions)), otherwise)
+        rule = Rule(tuple(map(Clause, labels, conditions, strict=True)), otherwise)
         is_accepted = predicted_classes(rule, self._table, self._task.labels)[len(self.classes) :] == 0
         return rule if np.array_equal(is_accepted, np.greater(self._task.priors.probe_signs, 0)) else None
 

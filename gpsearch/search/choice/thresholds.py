@@ -118,7 +118,7 @@ class _RuleMerit:
 
     def merit_of(self, holding: list[Flags]) -> float:
         predicted, is_wrong = self._predictions(holding)
-        return float(self._merit(self._gold.T @ predicted, is_wrong.sum()))
+        return float(self._merit(self._gold.T @ predicted, np.asarray(is_wrong.sum())))
 
     def least_after_rounding(self, holding: list[Flags]) -> float:
         merit = self.merit_of(holding)

@@ -24,7 +24,7 @@ class Record:
     fitness: float = np.inf
     generation: int = 0
 
-    def updated(self, fitness: float, generation: int) -> "Record":
+    def updated(self, fitness: float, generation: int) -> Record:
         return Record(fitness, generation) if fitness < self.fitness - _REAL_GAIN else self
 
 
@@ -53,7 +53,7 @@ class Work:
     nodes: int = 0
     rows: int = 0
 
-    def __add__(self, other: "Work") -> "Work":
+    def __add__(self, other: Work) -> Work:
         return Work(self.formulas + other.formulas, self.nodes + other.nodes, self.rows + other.rows)
 
 

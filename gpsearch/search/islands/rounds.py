@@ -69,7 +69,7 @@ def round_length(task: Task, rounds_done: int) -> int:
 
 def play_round(
     task: Task, state: Archipelago, generations: int, toolbox: Toolbox, workers: Workers, first: int = 0
-) -> Generator[tuple[Island, Work], None, None]:
+) -> Generator[tuple[Island, Work]]:
     """The islands from `first` on, after that many generations, as they come. `workers` must share `task`."""
     arguments = [
         (island, {} if island.number else state.migrants(), generations, toolbox)

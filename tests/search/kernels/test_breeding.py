@@ -67,7 +67,7 @@ def test_each_mutation_alone_alters_chromosomes_in_its_own_way(mutation, populat
     mutate(population, weighted({mutation: 1}), seed=1)
     assert (population.symbols[:, :, HEAD:] >= CONSTANT).all()
     assert population.symbols.min() >= 0 and population.symbols.max() < FIRST_FEATURE + 5
-    assert all(map(PROMISES[mutation], before.symbols, population.symbols))
+    assert all(map(PROMISES[mutation], before.symbols, population.symbols, strict=True))
     changed = "constants" if mutation == Mutation.PERTURB_CONSTANT else "symbols"
     assert (getattr(population, changed) != getattr(before, changed)).any(axis=(1, 2)).mean() > 0.3
 
