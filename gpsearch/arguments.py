@@ -63,7 +63,7 @@ def _takes_anything(kind: Any) -> bool:
 
 
 def _alternatives(hint: Any) -> tuple[Any, ...]:
-    return get_args(hint) if isinstance(hint, Union) else (hint,)
+    return get_args(hint) if get_origin(hint) is Union else (hint,)
 
 
 def _checked(name: str, value: Any, hints: dict[str, tuple[Any, ...]]) -> Any:

@@ -22,7 +22,7 @@ from benchmarks.accuracy.sections import (
     released,
     tabular,
 )
-from benchmarks.general import ready_made, unsure
+from benchmarks.general import few_labels, ready_made, unsure
 from gpsearch.files import write_text
 
 SECTIONS: dict[str, ModuleType] = {
@@ -34,6 +34,7 @@ SECTIONS: dict[str, ModuleType] = {
         model,
         ready_made,
         unsure,
+        few_labels,
         conditions,
         papers,
         hidden,

@@ -12,7 +12,15 @@ from benchmarks.accuracy import markdown as md
 from benchmarks.accuracy.corpora import TITLES
 from benchmarks.accuracy.plan import Figures, Plan
 from benchmarks.general.templates import KINDS
-from benchmarks.general.training import GENERAL, GENERAL_NLI, RECIPES, evolved, training_tables, two_way
+from benchmarks.general.training import (
+    GENERAL,
+    GENERAL_NLI,
+    RECIPES,
+    Recipe,
+    evolved,
+    training_tables,
+    two_way,
+)
 from benchmarks.section import markdown_table
 from gpsearch import Pairs, Rule
 from gpsearch.labels import ENTAILMENT
@@ -28,15 +36,20 @@ def measure(plan: Plan) -> Figures:
     hard, formulas = {BASELINE: _right_by_kind(BASELINE)}, {}
     for recipe in RECIPES[:1] if plan.quick else RECIPES:
         rule, names = gpsearch.load_rule(recipe.name), plan.among(recipe.corpora)
-        search = replace(recipe, corpora=tuple(names), generations=1) if plan.quick else recipe
-        tables = training_tables(search)
-        others = {name: [table for key, table in tables.items() if key != name] for name in names}
         scores[rule.name] = {name: _balanced_accuracy(rule, tests[name]) for name in names}
         scores[f"{rule.name}, left out"] = {
-            name: _balanced_accuracy(evolved(search, others[name]), tests[name]) for name in names
+            name: _balanced_accuracy(own, tests[name]) for name, own in left_out_rules(recipe, plan).items()
         }
         hard[rule.name], formulas[rule.name] = _right_by_kind(rule), str(rule)
     return {"formulas": formulas, "balanced_accuracy": scores, "hard_pairs": hard}
+
+
+def left_out_rules(recipe: Recipe, plan: Plan) -> dict[str, Rule]:
+    """For each corpus, the recipe's rule as it is evolved without that corpus."""
+    names = plan.among(recipe.corpora)
+    search = replace(recipe, corpora=tuple(names), generations=1) if plan.quick else recipe
+    tables = training_tables(search)
+    return {name: evolved(search, (it for key, it in tables.items() if key != name)) for name in names}
 
 
 def _balanced_accuracy(rule: Rule | str, pairs: Pairs) -> float:

@@ -30,11 +30,13 @@ from gpsearch.labels import ways_of
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.parallel.clusters import cluster
+from gpsearch.rules.rule import Rule
 from gpsearch.rules.training import seen_in_training
 from gpsearch.rules.tuning import fitting_rows
 from gpsearch.runs.folder import RunFolder
 from gpsearch.search.outcome import Progress
 from gpsearch.search.settings import Budget, SearchSettings, parse_duration, parse_operators
+from gpsearch.search.target import target_of
 from gpsearch.table import Table
 
 
@@ -85,15 +87,17 @@ def evolve(
             table, tests, shown = prepare(
                 sources, test_sources, features, ways, settings, options, jobs, start
             )
-            wanted = replace(wanted, starts=start_formulas(start, table))
+            starts = load_starts(start, table)
+            wanted = replace(wanted, starts=starts.formulas)
             info = Dataset(table, features=features).info(table.names) if wanted.directions else {}
-            task = new_task(table, wanted, priors_of(table, info))
+            priors = replace(priors_of(table, info), target=str(starts.target or ""))
+            task = new_task(table, wanted, priors)
         began += sum(compiling)
         folder = None
         if output is not None:
             files = list(filter(None, map(existing_path, sources)))
             created = RunFolder.created(
-                Path(output), table, tests, files, [*map(existing_path, test_sources)]
+                Path(output), table, tests, files, [*map(existing_path, test_sources)], starts.target
             )
             folder = held.enter_context(created)
         outcome = begin(
@@ -209,15 +213,28 @@ def _test_table(test: Dataset, train: Table) -> Table:
     return labelled(table, 2 if ways_of(train.labels) == 2 else None)
 
 
-def start_formulas(start: RuleSource | Sequence[RuleSource], train: Table) -> tuple[str, ...]:
-    rules = load_rules(listed_rules(start), Dataset(train), None)
+class Starts(NamedTuple):
+    rules: list[Rule]
+    target: Rule | None
+    """The one that the search shrinks towards."""
+
+    @property
+    def formulas(self) -> tuple[str, ...]:
+        return tuple(map(str, self.rules))
+
+
+def load_starts(start: RuleSource | Sequence[RuleSource], train: Table) -> Starts:
+    """The target is the first weighted sum that was fitted on other pairs, since only that adds evidence."""
+    rules, targets = load_rules(listed_rules(start), Dataset(train), None), []
     for rule in rules:
         if seen := seen_in_training(rule, train):
             logging.getLogger("gpsearch").warning(
                 f"The start {rule.name} was trained on {seen:,} of these pairs, so the estimate on new data "
                 "is optimistic."
             )
-    return tuple(map(str, rules))
+        elif rule.calibration and target_of(rule).weights:
+            targets.append(rule)
+    return Starts(rules, next(iter(targets), None))
 
 
 def _budget(time: float | str | None, generations: int | None, patience: int | None) -> Budget | None:

@@ -82,7 +82,13 @@ def _add_evolve(parser: Parser) -> None:
     add("--directions", choices=("on", "off"), default="on", help=directions)
     islands = "populations; raise it for a cluster (default: %(default)s)"
     add("--islands", type=int, default=SearchSettings.islands, metavar="N", help=islands)
-    add("--start", action="append", default=[], metavar="RULE", help="a rule to start from; repeatable")
+    add(
+        "--start",
+        action="append",
+        default=[],
+        metavar="RULE",
+        help="a rule to start from, such as general on few labels; repeatable",
+    )
     options.add_scheduler(command)
     options.add_details(command, _DETAILS)
     options.add_json(command)

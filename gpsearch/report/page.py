@@ -66,7 +66,7 @@ def write_report(folder: RunFolder, pairs: Pairs | None = None) -> Path:
     tests = folder.test_tables()
     if len({PurePath(test.source).name for test in tests}) == len(tests):
         tests = [replace(test, source=PurePath(test.source).name) for test in tests]
-    report = render_report(folder.outcome(), train, tests, pairs, str(folder.path))
+    report = render_report(folder.outcome(), train, tests, pairs, str(folder.path), folder.target())
     (figures := folder.path / FIGURES_FOLDER).mkdir(exist_ok=True)
     for earlier in figures.glob("*.svg"):  # An earlier rule of this run may have had other charts.
         if _CHART_OF_A_RULE.fullmatch(earlier.stem) and earlier.stem not in report.figures:
@@ -78,12 +78,17 @@ def write_report(folder: RunFolder, pairs: Pairs | None = None) -> Path:
 
 
 def render_report(
-    outcome: Outcome, train: Table, tests: Sequence[Table], pairs: Pairs | None, name: str
+    outcome: Outcome,
+    train: Table,
+    tests: Sequence[Table],
+    pairs: Pairs | None,
+    name: str,
+    target: Rule | None = None,
 ) -> Report:
     """The page, with figures on each test table that has gold labels, or else on `train`.
 
     `pairs`, of any of the tables, give the mistakes their sentences.
-    `name` is the run's folder, as a command would name it.
+    `name` is the run's folder, as a command would name it. `target` is the start that it shrank towards.
     """
     rule = outcome.rule
     labelled = {place: test for place, test in enumerate(tests) if (test.labels != NO_LABEL).any()}
@@ -113,7 +118,7 @@ def render_report(
             table_latex=comparison_table([it.judged.scores for it in scored]).render("latex"),
             front=front,
             progress=progress,
-            command=evolve_words(outcome, name),
+            command=evolve_words(outcome, name, target),
             settings=further_settings(outcome),
         )
     )

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
+from gpsearch.rules.rule import Rule
+from gpsearch.runs.folder import TARGET_FILE
 from gpsearch.search.outcome import Outcome
 from gpsearch.search.settings import SearchSettings, operators_text
 
@@ -12,11 +14,13 @@ _DEFAULTS = SearchSettings()
 _IN_THE_COMMAND = ("seed", "islands", "metric", "max_size", "starts", "operators", "directions")
 
 
-def evolve_words(outcome: Outcome, run: str) -> list[str]:
+def evolve_words(outcome: Outcome, run: str, target: Rule | None) -> list[str]:
     """The command, an option at a time, quoted for a shell.
 
     It reads the run's own table, which has just the features, labels and feature settings that were searched.
+    The target is given by its file, since a bare formula would only seed the search.
     """
+    files = {str(target): PurePath(run, TARGET_FILE)} if target else {}
     summary, settings = outcome.summary, outcome.summary.settings
     options = [
         ("--seed", settings.seed),
@@ -30,7 +34,7 @@ def evolve_words(outcome: Outcome, run: str) -> list[str]:
             else []
         ),
         *([] if settings.directions else [("--directions", "off")]),
-        *(("--start", start) for start in settings.starts),
+        *(("--start", files.get(start, start)) for start in settings.starts),
     ]
     command = shlex.join(["gpsearch", "evolve", str(PurePath(run, "train.csv"))])
     return [command, *(shlex.join([option, str(value)]) for option, value in options)]

@@ -18,11 +18,17 @@ from gpsearch.runs.stored import FORMAT, own_fields, reading, require_known_form
 from gpsearch.search.outcome import Estimate, FrontRule, Moment, Outcome, Summary
 from gpsearch.table import Table
 
-_TRAIN, _SOURCES = "train.csv", "sources.json"
+_TRAIN, _SOURCES, TARGET_FILE = "train.csv", "sources.json", "target.json"
 _FRONT, _SUMMARY, _LOCK = "front.json", "summary.json", ".lock"
 _CHECKPOINT, _START = "checkpoint.npz", "start.npz"
 _TABLES = (_TRAIN, "test.csv", "test-[0-9]*.csv")
-_INPUTS = (*_TABLES, *(f"{table}.settings.json" for table in _TABLES), _SOURCES, f".*{PARTIAL_SUFFIX}")
+_INPUTS = (
+    *_TABLES,
+    *(f"{table}.settings.json" for table in _TABLES),
+    _SOURCES,
+    TARGET_FILE,
+    f".*{PARTIAL_SUFFIX}",
+)
 
 
 @dataclass(frozen=True)
@@ -49,10 +55,12 @@ class RunFolder:
         tests: Sequence[Table],
         sources: Sequence[Path],
         test_sources: Sequence[Path | None],
+        target: Rule | None = None,
     ) -> Iterator[Self]:
         """A new folder, locked for the block. A failure that leaves nothing to resume removes it again.
 
-        `test_sources` has the file of each test table, or None where it came from no file.
+        `test_sources` has the file of each test table, or None where it came from no file. `target` is the
+        start that the search shrinks towards.
         """
         cls.require_free(path)
         is_new, is_abandoned, folder = not path.exists(), False, cls(path)
@@ -63,6 +71,8 @@ class RunFolder:
                 _remove(path, *_INPUTS)
                 try:
                     folder._write_inputs(train, tests, sources, test_sources)
+                    if target:
+                        save_rule(target, path / TARGET_FILE)
                     yield folder
                 except BaseException as error:
                     is_refused = isinstance(error, InputError) and not folder.rule_path.exists()
@@ -121,6 +131,9 @@ class RunFolder:
                 )
             _remove(self.path, f".*{PARTIAL_SUFFIX}")
             yield
+
+    def target(self) -> Rule | None:
+        return load_rule(path) if (path := self.path / TARGET_FILE).exists() else None
 
     def train_table(self) -> Table:
         from gpsearch.sources.tables import read_table

@@ -11,7 +11,8 @@ from typing import Any
 from gpsearch.errors import InputError, refuse_newer_format
 from gpsearch.search.settings import SearchSettings
 
-FORMAT = 2
+FORMAT = 3
+"""Format 2 is read as it is: it only lacks `Priors.target`."""
 
 
 @contextmanager

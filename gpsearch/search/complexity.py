@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 EXPECTED_TERM = 0.5
 """A feature as a term by itself, where it declares a direction or tells the classes apart alone."""
+TARGET_TERM = -1.0
+"""A feature of the shrinkage target. It takes evidence to drop one."""
 OTHER_TERM = 2.5
 """Any other lone feature. The choice among the features comes on top, as it does inside a gene."""
 LEAST_CHOICE = 1.5
@@ -27,12 +29,15 @@ _CLEAR_ASSOCIATION = 3.3
 
 
 def leaf_complexities(
-    columns: NDArray[np.float32], is_positive: NDArray[np.bool_], directions: NDArray[np.int64]
+    columns: NDArray[np.float32],
+    is_positive: NDArray[np.bool_],
+    directions: NDArray[np.int64],
+    is_in_target: NDArray[np.bool_],
 ) -> NDArray[np.float64]:
     """As `Leaves.complexities`, from `columns`, which is [feature, pair]."""
     choice = math.log(len(columns))
     is_expected = (directions != 0) | (np.abs(association(columns, is_positive)) > _CLEAR_ASSOCIATION)
-    alone = np.where(is_expected, EXPECTED_TERM, OTHER_TERM + choice)
+    alone = np.select([is_in_target, is_expected], [TARGET_TERM, EXPECTED_TERM], OTHER_TERM + choice)
     features = np.column_stack([alone, np.full(len(columns), max(choice, LEAST_CHOICE))])
     return np.vstack([[0.0, CONSTANT], features])
 

@@ -16,7 +16,7 @@ from gpsearch.search.kernels.fitting import fit_constants
 from gpsearch.search.kernels.grafting import new_scratch
 from gpsearch.search.kernels.mutation import LINEAR_MUTATIONS, mutate_population
 from gpsearch.search.kernels.random import random_state
-from gpsearch.search.kernels.workspace import Leaves
+from gpsearch.search.kernels.workspace import Leaves, Ridge
 from gpsearch.search.problem import Problem
 
 
@@ -55,8 +55,9 @@ def compile_breeding() -> None:
 def compile_scoring() -> None:
     population = silent_population(1, 2, 1)
     leaves = Leaves(np.ones(2, np.int64), np.ones((2, 2)), np.zeros(2, np.int64), np.ones((2, 2)))
+    ridge = Ridge(1.0, 1.0, False, np.zeros(2), np.zeros(2))
     problem = Problem(
-        np.ones((1, 1), np.float32), np.ones(1, bool), np.zeros(0, np.float32), leaves, population
+        np.ones((1, 1), np.float32), np.ones(1, bool), np.zeros(0, np.float32), leaves, ridge, population
     )
     problem.anchor_at(population.take([]), Shape.FREE)
     problem.evaluate(population, Shape.FREE, 1, 1.0)

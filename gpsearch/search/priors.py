@@ -16,6 +16,8 @@ class Priors:
     """1 for a probe that is entailed, -1 for one that is not."""
     fallback: str = ""
     """With probes: a feature that judges them all rightly by itself."""
+    target: str = ""
+    """The start that the weights are shrunk towards, if any."""
 
 
 NO_PRIORS = Priors()

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from gpsearch.search.genome import LEAST_NOISE, Population, Shape
 from gpsearch.search.kernels.fitting import fit_constants, set_anchor
-from gpsearch.search.kernels.loss import sigmoid
+from gpsearch.search.kernels.loss import chance_of
 from gpsearch.search.kernels.scoring import ANY_SIZE, EXACT, FORECAST, MARGINS, RESCALE, score
-from gpsearch.search.kernels.workspace import Leaves, new_workspace
+from gpsearch.search.kernels.workspace import Leaves, Ridge, new_workspace
 
 _SCORED_SHARE = 0.125
 """Few chromosomes outside this share of a population would win a tournament."""
@@ -26,6 +26,7 @@ class Problem:
         is_positive: NDArray[np.bool_],
         probe_signs: NDArray[np.float32],
         leaves: Leaves,
+        ridge: Ridge,
         like: Population,
     ) -> None:
         """`columns` is [feature, pair], and ends in the probes. Chromosomes have the dimensions of `like`."""
@@ -33,7 +34,7 @@ class Problem:
         self.tally = np.zeros(2, np.int64)
         """The formulas computed so far, and their summed size."""
         signs = np.append(np.where(is_positive, 1, -1), probe_signs).astype(np.float32)
-        self._space = new_workspace(columns, signs, len(probe_signs), leaves, like)
+        self._space = new_workspace(columns, signs, len(probe_signs), leaves, ridge, like)
         self._saved = like.take([0])
 
     @cached_property
@@ -57,10 +58,7 @@ class Problem:
 
     def brier_score(self, chromosome: Population, shape: Shape) -> float:
         """Summed over the pairs."""
-        positive, negative = chromosome.noise[0].tolist()
-        chances = positive + (1 - positive - negative) * sigmoid(
-            np.nan_to_num(self.margins(chromosome, shape))
-        )
+        chances = chance_of(np.nan_to_num(self.margins(chromosome, shape)), *chromosome.noise[0].tolist())
         return float(np.square(chances - self.is_positive).sum())
 
     def anchor_at(self, leader: Population, shape: Shape, sharpness: float = 1.0) -> None:

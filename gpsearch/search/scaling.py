@@ -39,7 +39,8 @@ def without_outliers(column: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def scaling_for(column: NDArray[np.float64]) -> Scaling:
-    """The column must vary."""
+    if column.min() == column.max():
+        return Scaling(float(column[0]), 1.0)
     peak = float(np.abs(column).max())  # dividing by it keeps squares from overflowing
     mean, deviation = float(np.mean(column / peak)) * peak, float(np.std(column / peak)) * peak
     centre = 0.0

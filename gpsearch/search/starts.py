@@ -85,7 +85,8 @@ def _encode_comparison(comparison: Comparison, vocabulary: Vocabulary, fixed: Ma
     larger, smaller = comparison.left, comparison.right
     if comparison.relation.startswith("<"):
         larger, smaller = smaller, larger
-    terms = terms_of(_in_search_terms(Apply("sub", (larger, smaller)), vocabulary, fixed))
+    margin = _in_search_terms(Apply("sub", (larger, smaller)), vocabulary, fixed)
+    terms = terms_of(simplify_expression(margin))
     offset = float(terms.pop(ONE, 0))
     if not terms:
         raise InputError("it depends on no feature that varies.")
@@ -111,7 +112,7 @@ def _in_search_terms(node: Expression, vocabulary: Vocabulary, fixed: Mapping[st
             node = Apply(
                 operator, tuple(_in_search_terms(operand, vocabulary, fixed) for operand in operands)
             )
-    return simplify_expression(node)
+    return node
 
 
 def _karva(term: Expression, vocabulary: Vocabulary) -> Karva:

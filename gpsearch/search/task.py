@@ -28,7 +28,9 @@ from gpsearch.search.priors import NO_PRIORS, Priors
 from gpsearch.search.problem import Problem
 from gpsearch.search.scaling import Scaling, scaling_for, without_outliers
 from gpsearch.search.settings import DEFAULT_MAX_SIZE, SMALLEST_CONDITION, SearchSettings
+from gpsearch.search.shrinkage import ridge_for
 from gpsearch.search.starts import encode_starts
+from gpsearch.search.target import NO_TARGET, Target, target_of
 from gpsearch.search.translation import Vocabulary
 from gpsearch.table import Table
 
@@ -54,6 +56,7 @@ class Task:
     settings: SearchSettings
     priors: Priors
     """Those in force: none where the settings or the labels rule them out."""
+    target: Target
     vocabulary: Vocabulary
     columns: NDArray[np.float32]
     """[feature, pair], scaled. The probes follow the pairs."""
@@ -121,13 +124,16 @@ class Task:
         probe_signs = np.array(self.priors.probe_signs if is_bound else (), np.float32)
         columns = self.columns.take(np.append(rows, len(self.classes) + np.arange(len(probe_signs))), axis=1)
         directions = self.directions * is_bound
+        ridge = ridge_for(NO_TARGET if clause else self.target, self.vocabulary, columns[:, : len(rows)])
         leaves = Leaves(
             sizes=np.array([1, *(scaling.printed_size for scaling in self.vocabulary.scalings)]),
             ranges=np.vstack([[1.0, 1.0], self.ranges]),
             trends=np.array([FLAT, RISES, FALLS])[np.append(0, directions)],
-            complexities=leaf_complexities(columns[:, : len(rows)], is_positive, directions),
+            complexities=leaf_complexities(
+                columns[:, : len(rows)], is_positive, directions, ridge.variances[1:] > 0
+            ),
         )
-        return Problem(columns, is_positive, probe_signs, leaves, like or self.silent(1))
+        return Problem(columns, is_positive, probe_signs, leaves, ridge, like or self.silent(1))
 
     def problems(self, rows: Rows, order: Order) -> list[Problem]:
         return [self.problem(rows, order, clause) for clause in range(self.clauses)]
@@ -139,8 +145,9 @@ def new_task(table: Table, settings: SearchSettings, priors: Priors = NO_PRIORS)
     for place, label in enumerate(labels):
         classes[table.labels == label] = place
     if labels[0] != ENTAILMENT or not settings.directions:
-        priors = NO_PRIORS
-    vocabulary, columns, ranges = _scaled_columns(table, priors)
+        priors = Priors(target=priors.target)
+    target = target_of(parse_rule(priors.target)) if priors.target else NO_TARGET
+    vocabulary, columns, ranges = _scaled_columns(table, priors, target)
     fixed = {name: float(table.column(name)[0]) for name in set(table.names) - set(vocabulary.names)}
     max_size, max_clause_size = _size_limits(settings, len(labels))
     groups = groups_of(table)
@@ -148,6 +155,7 @@ def new_task(table: Table, settings: SearchSettings, priors: Priors = NO_PRIORS)
     return Task(
         settings=settings,
         priors=priors,
+        target=target,
         vocabulary=vocabulary,
         columns=columns,
         ranges=ranges,
@@ -174,16 +182,17 @@ def _labels_of(table: Table) -> tuple[str, ...]:
 
 
 def _scaled_columns(
-    table: Table, priors: Priors
+    table: Table, priors: Priors, target: Target
 ) -> tuple[Vocabulary, NDArray[np.float32], NDArray[np.float64]]:
-    """The features that vary, their scaled values, and their scaled ranges."""
+    """The features that vary or are in the target, their scaled values, and their scaled ranges."""
     lows, highs = table.values.min(axis=0), table.values.max(axis=0)
     if not (lows < highs).any():
         raise InputError(
             f"No feature of {table.source} differs between its pairs, so no rule can tell them apart."
         )
     probes = np.array([priors.probes.get(name, ()) for name in table.names])
-    varying = np.flatnonzero((lows < highs) | (probes != lows[:, None]).any(axis=1))
+    is_in_target = [name in target.weights for name in table.names]
+    varying = np.flatnonzero((lows < highs) | (probes != lows[:, None]).any(axis=1) | is_in_target)
     if len(varying) > MOST_FEATURES:
         raise InputError(f"{table.source} has {len(varying):,} features; the limit is {MOST_FEATURES:,}.")
     names = tuple(table.names[position] for position in varying)

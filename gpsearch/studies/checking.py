@@ -8,13 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from gpsearch.api.evolving import plan_search, prepare, start_formulas
+from gpsearch.api.evolving import load_starts, plan_search, prepare
 from gpsearch.api.outputs import existing_path
 from gpsearch.errors import InputError
 from gpsearch.features.selection import require_known
 from gpsearch.features.store import Floats, features_from
 from gpsearch.pairs import Pairs
-from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.structure import features_of
 from gpsearch.runs.folder import source_digest
 from gpsearch.studies.keys import called_as_by_evolve
@@ -58,10 +57,10 @@ def _jobs_of(experiment: Experiment) -> list[Job]:
     digests = {source: _digest(source) for source in (*given["train"], *given["test"])}
     if len({digests[source] for source in given["test"]}) < len(given["test"]):
         raise InputError("`test` names the same data twice.")
-    # The formulas stand in for their files from here on, so that no later change to those reaches a cell.
-    starts = start_formulas(given.get("start", ()), train)
-    for start in starts:
-        require_known(features_of(parse_rule(start)), train.names, replace(train, source="The search"))
+    # The rules stand in for their files from here on, so that no later change to those reaches a cell.
+    starts = load_starts(given.get("start", ()), train)
+    for start in starts.rules:
+        require_known(features_of(start), train.names, replace(train, source="The search"))
     data = {
         "train": [digests[source] for source in given["train"]],
         "test": [digests[source] for source in given["test"]],
@@ -70,12 +69,14 @@ def _jobs_of(experiment: Experiment) -> list[Job]:
         "features": train.names,
         "settings": _without_paths(train.settings),
     }
+    if starts.target:
+        data["target"] = str(starts.target)
     return [
         Job(
             cell,
-            {**given, "seed": cell.seed, "start": starts},
+            {**given, "seed": cell.seed, "start": starts.rules},
             digests,
-            _fingerprint([data, asdict(replace(search, starts=starts)), asdict(budget)]),
+            _fingerprint([data, asdict(replace(search, starts=starts.formulas)), asdict(budget)]),
             len(train.names),
             budget.seconds,
         )

@@ -11,6 +11,7 @@ from gpsearch.search.genome import join
 from gpsearch.search.settings import EVOLVED_OPERATORS
 
 RELEASED = Path(__file__).parent / "format-1"
+FORMAT_2 = RELEASED.with_name("format-2")
 
 
 @pytest.fixture
@@ -60,3 +61,21 @@ def test_no_fold_inherits_a_formula_that_was_fitted_on_its_pairs():
         False,
         False,
     ]
+
+
+@pytest.mark.parametrize("name", ["finished-run", "unfinished-run"])
+def test_a_run_of_format_2_opens_whole_and_goes_on(name, tmp_path):
+    folder = shutil.copytree(FORMAT_2 / name, tmp_path / name)
+    run, stored = gpsearch.load_run(folder), json.loads((folder / "front.json").read_text())
+    assert [str(entry.rule) for entry in run.front] == [entry["formula"] for entry in stored["rules"]]
+    assert str(run.rule) == stored["chosen"] and run.rule.calibration
+    resumed = gpsearch.resume(folder, generations=20)
+    assert resumed.outcome.summary.generations == run.outcome.summary.generations + 20
+    now, before = gpsearch.score(FORMAT_2 / "table.csv", [resumed.rule, run.rule]).rules
+    assert now.accuracy >= before.accuracy
+    assert not load_checkpoint(folder / "checkpoint.npz").priors.target
+
+
+def test_a_rule_of_format_2_predicts_as_it_did(tmp_path):
+    gpsearch.predict(FORMAT_2 / "finished-run", FORMAT_2 / "table.csv", output=tmp_path / "today.csv")
+    assert (tmp_path / "today.csv").read_text() == (FORMAT_2 / "predictions.csv").read_text()

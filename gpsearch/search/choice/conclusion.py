@@ -178,5 +178,5 @@ def _features_in_use(task: Task, state: Archipelago) -> list[str]:
     return [
         name
         for name, used in zip(names, is_used[FIRST_FEATURE:], strict=True)
-        if used or name == task.priors.fallback
+        if used or name == task.priors.fallback or name in task.target.weights
     ]

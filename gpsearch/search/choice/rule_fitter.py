@@ -16,10 +16,12 @@ from gpsearch.search.choice.coefficients import rounded_score
 from gpsearch.search.choice.pruning import predicted_classes, without_idle_parts
 from gpsearch.search.choice.thresholds import FittedCondition, best_conditions
 from gpsearch.search.folds import Rows
-from gpsearch.search.genome import FIRST_FEATURE, Shape
+from gpsearch.search.genome import FIRST_FEATURE, Population, Shape
 from gpsearch.search.islands.fronts import Formula, loss_of
 from gpsearch.search.problem import Problem
+from gpsearch.search.shrinkage import boundary_shift
 from gpsearch.search.starts import encode_starts
+from gpsearch.search.target import inherited_weights
 from gpsearch.search.task import HEAD_LENGTH, Order, Task
 from gpsearch.search.translation import decode
 from gpsearch.table import Table
@@ -68,11 +70,18 @@ class RuleFitter:
         return rule if np.array_equal(is_accepted, np.greater(self._task.priors.probe_signs, 0)) else None
 
     def pruned(self, rule: Rule) -> Rule:
-        """An idle part stays only if the rule needs it to be defined and monotone beyond these pairs."""
-        is_checkable = cache(
-            lambda: self._is_valid(rule)
-        )  # printing can take a form out of the search's reach
-        return without_idle_parts(rule, self._table, lambda it: self._is_valid(it) or not is_checkable())
+        """An idle part stays only if it comes from the target, or the rule needs it to be defined and
+        monotone beyond these pairs.
+        """
+        # Printing can take a form out of the search's reach.
+        is_checkable = cache(lambda: self._is_valid(rule))
+        inherited = inherited_weights(rule, self._task.target)
+
+        def is_allowed(shorter: Rule) -> bool:
+            is_whole = not inherited or inherited_weights(shorter, self._task.target) == inherited
+            return is_whole and (self._is_valid(shorter) or not is_checkable())
+
+        return without_idle_parts(rule, self._table, is_allowed)
 
     def _is_valid(self, rule: Rule) -> bool:
         task, order = self._task, self._order
@@ -109,11 +118,17 @@ class RuleFitter:
             bytes([formula.shape]) + b"".join(array.tobytes() for array in formula.chromosome.arrays),
         )
         if key not in self._conditions:
-            formula = Formula(formula.shape, formula.chromosome.take([0]))
-            self.problems[clause].fit(formula.chromosome, formula.shape, _FITTING_STEPS)
-            sums = decode(formula.chromosome, 0, formula.shape, self._task.vocabulary)
-            scores = list(filter(None, (rounded_score(terms, self._values_of) for terms in sums)))
-            self._conditions[key] = (
-                FittedCondition(formula.shape, scores) if len(scores) == len(sums) else None
-            )
+            self._conditions[key] = self._fitted(clause, formula.shape, formula.chromosome.take([0]))
         return self._conditions[key]
+
+    def _fitted(self, clause: int, shape: Shape, chromosome: Population) -> FittedCondition | None:
+        self.problems[clause].fit(chromosome, shape, _FITTING_STEPS)
+        sums = decode(chromosome, 0, shape, self._task.vocabulary)
+        scores = list(filter(None, (rounded_score(terms, self._values_of) for terms in sums)))
+        if len(scores) < len(sums):
+            return None
+        if self._task.target.weights and not clause and len(scores) == 1:
+            score, pairs = scores[0], len(self.classes)
+            shift = boundary_shift(score.logits()[:pairs], self._values_of(self._task.target.margin)[:pairs])
+            scores = [score._replace(threshold=score.threshold + shift / score.logits_per_unit)]
+        return FittedCondition(shape, scores, tuple(chromosome.noise[0].tolist()))

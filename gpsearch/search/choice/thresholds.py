@@ -12,10 +12,12 @@ from gpsearch.evaluation.confusion import Counts, Figures
 from gpsearch.rules.evaluate import Flags, Floats
 from gpsearch.rules.formula import Comparison, Condition, Constant, Junction
 from gpsearch.rules.simplify import significant
+from gpsearch.rules.structure import features_of
 from gpsearch.rules.threshold import best_cut, short_decimal
 from gpsearch.search.choice.coefficients import MOST_DIGITS, Score
 from gpsearch.search.choice.quality import merit_of
 from gpsearch.search.genome import Shape
+from gpsearch.search.kernels.loss import chance_of
 from gpsearch.search.task import Order, Task
 
 _LEAST_PREDICTED_SHARE = 0.05
@@ -26,6 +28,10 @@ _ROUNDING_LOGITS = 0.15
 """Rounding may move a threshold this far."""
 _ROUNDING_SHARE = 0.003
 """Rounding may add this share to the rule's shortfall from a perfect score."""
+_CHANCES_WORTH = 5000
+"""Times a rule's error rate: the number of labels that its fitted chances count as."""
+_LEAST_FEATURES_TO_SMOOTH = 5
+"""The labels follow a logistic curve along a sum of many features. Along a few, they often do not."""
 
 
 class FittedCondition(NamedTuple):
@@ -34,10 +40,18 @@ class FittedCondition(NamedTuple):
     shape: Shape
     scores: list[Score]
     """One for each comparison, over the pairs and then the probes."""
+    noise: tuple[float, float] = (0.0, 0.0)
+    """As in `Population`."""
 
     def logits(self) -> Floats:
         link = np.maximum if self.shape == Shape.OR else np.minimum
         return reduce(link, (score.logits() for score in self.scores))
+
+    def feature_count(self) -> int:
+        return len({name for score in self.scores for name in features_of(score.expression)})
+
+    def chances(self) -> Floats:
+        return chance_of(self.logits(), *self.noise)
 
     def holds(self, thresholds: Sequence[float]) -> Flags:
         link = np.logical_or if self.shape == Shape.OR else np.logical_and
@@ -56,9 +70,12 @@ def best_conditions(
     fitted: Sequence[FittedCondition], order: Order, classes: NDArray[np.int8], task: Task
 ) -> list[Condition]:
     """A clause's thresholds move together to their best place, and are rounded; the last clause first."""
-    objective = _RuleMerit(order, classes, task)
+    gold = np.eye(len(order))[classes]
     holding, conditions = [own.logits() > 0 for own in fitted], []
     for clause, own in reversed(list(enumerate(fitted))):
+        # Only the labels themselves can assure a precision.
+        is_smooth = task.settings.least_precision is None and own.feature_count() >= _LEAST_FEATURES_TO_SMOOTH
+        objective = _RuleMerit(order, _smoothed(gold, fitted, order) if is_smooth else gold, task)
         shift = objective.best_shift(holding, clause, own.logits())
         thresholds = [_amid_gap(it.values, it.threshold + shift / it.logits_per_unit) for it in own.scores]
         holding[clause] = own.holds(thresholds)
@@ -72,6 +89,22 @@ def best_conditions(
         holding[clause] = own.holds(thresholds)
         conditions.append(own.condition(thresholds))
     return conditions[::-1]
+
+
+def _smoothed(gold: Floats, fitted: Sequence[FittedCondition], order: Order) -> Floats:
+    """The labels, [pair, class], blended with the chances that the formulas give them.
+
+    Where the classes overlap, the best cut through the labels follows their noise. Where they hardly do, or
+    the pairs are many, the labels still decide.
+    """
+    pairs = len(gold)
+    chances, rest = np.empty_like(gold), np.ones(pairs)
+    for label, own in zip(order[:-1], fitted, strict=True):
+        chances[:, label] = rest * own.chances()[:pairs]
+        rest = rest - chances[:, label]
+    chances[:, order[-1]] = rest
+    worth = _CHANCES_WORTH * np.mean(chances.argmax(axis=1) != gold.argmax(axis=1))
+    return gold + (chances - gold) * (worth / (worth + pairs))
 
 
 def _roundings(value: float, reach: float) -> Iterator[float]:
@@ -94,11 +127,10 @@ def _amid_gap(values: Floats, threshold: float) -> float:
 class _RuleMerit:
     """The merit of a rule, from the rows in which each of its clauses holds."""
 
-    def __init__(self, order: Order, classes: NDArray[np.int8], task: Task) -> None:
+    def __init__(self, order: Order, gold: Floats, task: Task) -> None:
         self._order, self._settings, self._ways = order, task.settings, len(order)
-        self._probe_signs = np.append(np.zeros(len(classes)), task.priors.probe_signs)
-        self._gold = np.zeros((len(self._probe_signs), len(order)))
-        self._gold[np.arange(len(classes)), classes] = 1
+        self._probe_signs = np.append(np.zeros(len(gold)), task.priors.probe_signs)
+        self._gold = np.vstack([gold, np.zeros((len(task.priors.probe_signs), len(order)))])
 
     def best_shift(self, holding: list[Flags], clause: int, logits: Floats) -> float:
         """The cut of one clause's logits, while the other clauses stay as they are."""

@@ -21,9 +21,6 @@ PROBE_MARGIN = 0.2
 """A probe costs nothing once it is this far on its own side."""
 _PROBE_WEIGHT_PER_PAIR = 0.02
 _WRONG_PROBE_LOSS = 1.0
-_PRIOR_STRENGTH, _PRIOR_STRENGTH_PER_PAIR = 20.0, 0.06
-"""The prior on the weights counts as about this many pairs, and as fewer on a small table."""
-_SMALL_VARIANCE = 0.1
 _SHARP_VARIANCE_TIMES_PAIRS = 1e4
 _SHARP_RELIEF = 0.95
 _LARGEST_NOISE_FALL = 0.75
@@ -39,6 +36,11 @@ def sigmoid(margins: NDArray[np.floating]) -> NDArray[np.float64]:
     """A polynomial within 0.012 of the logistic function, which costs several times as much in SIMD."""
     doubt = np.square(np.square(np.maximum(1 - np.abs(margins, dtype=np.float64) / CERTAIN, 0))) / 2
     return np.where(margins > 0, 1 - doubt, doubt)
+
+
+def chance_of(margins: NDArray[np.floating], positive: float, negative: float) -> NDArray[np.float64]:
+    """The chance of a positive label under those noise rates."""
+    return positive + (1 - positive - negative) * sigmoid(margins)
 
 
 @vectorised
@@ -130,13 +132,8 @@ def improved_noise(space: Workspace, out: Row) -> None:
 
 
 @inlined
-def _prior_strength(space: Workspace) -> float:
-    return min(_PRIOR_STRENGTH, _PRIOR_STRENGTH_PER_PAIR * space.pairs)
-
-
-@inlined
 def _sharp_variance(space: Workspace) -> float:
-    return max(_SHARP_VARIANCE_TIMES_PAIRS / space.pairs, _SMALL_VARIANCE)
+    return max(_SHARP_VARIANCE_TIMES_PAIRS / space.pairs, space.ridge.small_variance)
 
 
 @inlined
@@ -152,15 +149,15 @@ def weight_penalty(variance: float, space: Workspace) -> float:
     Where the labels are noisy it spreads the weight over like features. It lets go once the boundary is
     sharp, or a formula could gain by squashing its margins, which changes no verdict.
     """
-    growth = math.log(1 + variance / _SMALL_VARIANCE) - _SHARP_RELIEF * sharpness(variance, space)
-    return 0.5 * _prior_strength(space) * growth
+    growth = math.log(1 + variance / space.ridge.small_variance) - _SHARP_RELIEF * sharpness(variance, space)
+    return 0.5 * space.ridge.strength * growth
 
 
 @inlined
 def ridge_at(variance: float, space: Workspace) -> float:
     """Twice the slope of `weight_penalty`."""
-    slope = 1 / (_SMALL_VARIANCE + variance) - _SHARP_RELIEF / (_sharp_variance(space) + variance)
-    return _prior_strength(space) * slope
+    slope = 1 / (space.ridge.small_variance + variance) - _SHARP_RELIEF / (_sharp_variance(space) + variance)
+    return space.ridge.strength * slope
 
 
 @inlined

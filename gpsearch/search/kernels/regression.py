@@ -99,8 +99,13 @@ def measure_terms(space: Workspace, shape: int) -> bool:
                 memo.keys[slot] = key
             for moment in range(MOMENTS):
                 moments[moment] = memo.values[slot, moment]
+            row = terms.rows[comparison, term]
+            is_in_target = space.ridge.has_target and row < space.node_rows and space.ridge.variances[row] > 0
+            terms.alignments[comparison, term] = space.ridge.alignments[row] if is_in_target else 0.0
             varies = (MEAN_SHARE + 1e-5) * moments[MEAN] * moments[MEAN] + 1e-12 < moments[VARIANCE] < 1e20
-            if not varies and terms.positions[comparison, term] < 0:
+            if is_in_target:  # The target gives it a weight, even where the pairs cannot.
+                moments[VARIANCE] = space.ridge.variances[row]
+            elif not varies and terms.positions[comparison, term] < 0:
                 return False
             # Or a formula could dodge the ridge by splitting one feature's weight over several terms.
             sharers = 0
@@ -157,6 +162,11 @@ def _fill_normal_equations(space: Workspace, comparison: int) -> None:
         damping = anchor.ridge[0] * moments[a, VARIANCE] if is_gene else _CONSTANT_DAMPING * own
         normal[a, a] = own + damping + _ROUNDING * moments[a, WEIGHTED_SQUARE] + 1e-12
         normal[count, a] = moments[a, RESPONSE] - centre * totals[TOTAL_RESPONSE]
+    if space.ridge.has_target:
+        alignments = terms.alignments[comparison]
+        for a in range(count):
+            for b in range(a + 1):
+                normal[a, b] -= anchor.ridge[0] * alignments[a] * alignments[b]
 
 
 @inlined

@@ -122,14 +122,15 @@ def store_weights(
 
 @inlined
 def _variance_and_complexity(space: Workspace, shape: int) -> tuple[float, float]:
-    """The summed variance of the weighted terms, and the formula's complexity."""
+    """The weighted terms' summed variance, less its part along the target; and the formula's complexity."""
     terms, variance, complexity = space.terms, 0.0, JUNCTION * (comparison_count(shape) - 1)
     for comparison in range(comparison_count(shape)):
-        solution, moments, own = terms.solution[comparison], terms.moments[comparison], 0.0
+        solution, moments, own, aligned = terms.solution[comparison], terms.moments[comparison], 0.0, 0.0
         for term in range(terms.counts[comparison]):
             own += solution[term] * solution[term] * moments[term, VARIANCE]
+            aligned += solution[term] * terms.alignments[comparison, term]
         for term in range(terms.counts[comparison]):
             is_weak = solution[term] * solution[term] * moments[term, VARIANCE] < WEAK_SHARE * own
             complexity += terms.complexities[comparison, term] + WEAK_TERM * is_weak
-        variance += own
+        variance += own - aligned * aligned
     return variance, complexity * (1 + GROWTH_WITH_SHARPNESS * sharpness(variance, space))

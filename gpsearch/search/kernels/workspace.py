@@ -33,6 +33,20 @@ class Leaves(NamedTuple):
     """[terminal, 2]: as a term by itself, and as a part of a gene."""
 
 
+class Ridge(NamedTuple):
+    """The prior on the weights; see `shrinkage.py`. The arrays are indexed like `Leaves`."""
+
+    strength: float
+    """It counts as about this many pairs."""
+    small_variance: float
+    """Beyond this variance of a formula, the ridge weakens."""
+    has_target: bool
+    variances: NDArray[np.float64]
+    """What stands for the variance of each of the target's features; 0 for the others."""
+    alignments: NDArray[np.float64]
+    """The square of these, summed under a formula's weights, is its variance along the target."""
+
+
 class Memo(NamedTuple):
     """A direct-mapped cache, which never grows."""
 
@@ -54,6 +68,8 @@ class TermList(NamedTuple):
     positions: NDArray[np.int64]
     """-1 for a gene's value; for its slope along one of its constants, that constant's position."""
     complexities: NDArray[np.float64]
+    alignments: NDArray[np.float64]
+    """As in `Ridge`; 0 for a term that is not a lone feature."""
     moments: NDArray[np.float64]
     """[comparison, term, moment]: `regression.py` names the moments."""
     solution: NDArray[np.float64]
@@ -92,6 +108,7 @@ class Workspace(NamedTuple):
     """1 for a positive pair, -1 for a negative one, 0 for probes and padding."""
     probe_signs: Row
     leaves: Leaves
+    ridge: Ridge
     margins: NDArray[np.float32]
     """[3, pair]: each comparison's margin, then the condition's."""
     noise: Row
@@ -112,7 +129,7 @@ class Workspace(NamedTuple):
 
 
 def new_workspace(
-    columns: NDArray[np.float32], signs: Row, probes: int, leaves: Leaves, like: Population
+    columns: NDArray[np.float32], signs: Row, probes: int, leaves: Leaves, ridge: Ridge, like: Population
 ) -> Workspace:
     """`columns` is [feature, pair], and ends in the probes. Chromosomes have the dimensions of `like`."""
     features, filled = columns.shape
@@ -143,6 +160,7 @@ def new_workspace(
         signs=pair_signs,
         probe_signs=signs[pairs:].copy(),
         leaves=leaves,
+        ridge=ridge,
         margins=_aligned(3, filled),
         noise=np.zeros(2, np.float32),
         layouts=np.zeros((genes, 4, length), np.int64),
@@ -156,6 +174,7 @@ def new_workspace(
             rows=per_term(np.int64),
             positions=per_term(np.int64),
             complexities=per_term(np.float64),
+            alignments=per_term(np.float64),
             moments=per_term(np.float64, MOMENTS),
             solution=per_term(np.float64),
         ),
