@@ -11,14 +11,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 MODULES = ("rate", "scaling", "extraction", "robustness", "model", "startup", "scale", "commands")
-USUAL = (*MODULES, "stop", "dask")
-ON_REQUEST = ("kills", "soak")
+# `service` comes first, while the process has seen none of its pairs.
+USUAL = ("service", *MODULES, "stop", "dask")
+ON_REQUEST = ("kills", "soak", "calls")
 
 
 def main():
     arguments = _parse()
     _plain_environment()
-    from benchmarks.overnight_sections import SECTIONS
+    from benchmarks import overnight_sections, service
     from benchmarks.page import machine, page
     from benchmarks.processes import warm_up
 
@@ -26,7 +27,8 @@ def main():
     figures_path = (folder or ROOT / "benchmarks") / "figures.json"
     page_path = (folder or ROOT / "docs") / "performance.md"
     figures_path.parent.mkdir(parents=True, exist_ok=True)
-    sections = {name: import_module(f"benchmarks.{name}") for name in MODULES} | SECTIONS
+    sections = {name: import_module(f"benchmarks.{name}") for name in MODULES}
+    sections |= service.SECTIONS | overnight_sections.SECTIONS
     records = json.loads(figures_path.read_text(encoding="utf-8")) if figures_path.exists() else {}
     if not arguments.page_only:
         warm_up()

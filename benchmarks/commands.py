@@ -2,11 +2,9 @@
 
 import logging
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
-import psutil
 
 import gpsearch as api
 from benchmarks.features import SHARED, generate_pairs, write_pairs
@@ -19,7 +17,6 @@ from gpsearch.sources.tables import write_table
 TITLE = "Other commands and the Python API"
 GENERATIONS = 12
 PAIRS_IN_A_LONG_ONE = 400
-THREADS = 4
 
 
 def measure(quick):
@@ -44,39 +41,7 @@ def measure(quick):
     return {
         "commands": {name: _time_commands(*given) for name, given in inputs.items()},
         "api": {name: _time_api(*given) for name, given in inputs.items()},
-        "service": _time_service(1000 if quick else 100_000),
         "alone": {name: seconds(gpsearch(*one)) for name, one in alone.items() if not quick},
-    }
-
-
-def _time_service(calls):
-    """One call for each pair, as a service makes them, with a new word in every text of the long run."""
-    rule, pairs = api.load_rule("general"), api.read(RTE3_DEV)
-    pairs = list(zip(pairs.texts, pairs.hypotheses, strict=True))
-
-    def milliseconds(function, *arguments):
-        began = time.perf_counter()
-        function(*arguments)
-        return 1000 * (time.perf_counter() - began)
-
-    def memory_after(numbers):
-        for number in numbers:
-            text, hypothesis = pairs[number % len(pairs)]
-            api.predict(rule, (f"{text} Zq{number:x}.", hypothesis))
-        return psutil.Process().memory_info().rss / 1e6
-
-    api.predict(rule, pairs[0])
-    single = [milliseconds(api.predict, rule, pair) for pair in pairs]
-    with ThreadPoolExecutor(THREADS) as pool:
-        threaded = milliseconds(lambda: list(pool.map(lambda pair: api.predict(rule, pair), pairs)))
-    return {
-        "median_ms": float(np.median(single)),
-        "p99_ms": float(np.quantile(single, 0.99)),
-        "threaded_ms": threaded / len(pairs),
-        "batch_ms": milliseconds(api.predict, rule, pairs) / len(pairs),
-        "calls": calls,
-        "early_mb": memory_after(range(calls // 10)),
-        "final_mb": memory_after(range(calls // 10, calls)),
     }
 
 
@@ -158,19 +123,7 @@ Seconds for a call, on one core, in a process that has already imported what it 
 {_grid("Function", figures["api"], 3)}
 
 - Searches run {GENERATIONS} generations. `predict` (the command), `ablate` and `explain` start from the
-  sentences; the others that take data start from the feature table.{_service(figures.get("service"))}"""
-
-
-def _service(found):
-    if found is None:
-        return ""
-    return f"""
-
-With the rule `general` loaded, `predict` judges one raw RTE-3 pair in a median of {found["median_ms"]:.2f} ms
-(99th percentile {found["p99_ms"]:.2f} ms). A pair takes {found["threaded_ms"]:.2f} ms from {THREADS} threads,
-and {found["batch_ms"]:.2f} ms in a list of 800. The process holds {found["early_mb"]:.0f} MB after
-{found["calls"] // 10:,} calls and {found["final_mb"]:.0f} MB after {found["calls"]:,},
-each with a new word."""
+  sentences; the others that take data start from the feature table."""
 
 
 def _grid(corner, inputs, decimals):
