@@ -1,6 +1,5 @@
 """Searching for a rule."""
 
-import logging
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -19,8 +18,9 @@ from gpsearch.api.inputs import listed_sources
 from gpsearch.api.label_check import check_label_direction
 from gpsearch.api.outputs import existing_path
 from gpsearch.api.priors import priors_of
-from gpsearch.api.rules import RuleSource, listed_rules, load_rules, with_model_of
+from gpsearch.api.rules import RuleSource, listed_rules, with_model_of
 from gpsearch.api.runs import Run, scored_run
+from gpsearch.api.starts import load_starts
 from gpsearch.arguments import checked
 from gpsearch.errors import InputError
 from gpsearch.evaluation.baselines import PAPER_PLANE, has_paper_features, keeping_paper_features
@@ -30,13 +30,10 @@ from gpsearch.labels import ways_of
 from gpsearch.pairs import Pairs
 from gpsearch.pairs.options import DEFAULT_OPTIONS, ReadOptions
 from gpsearch.parallel.clusters import cluster
-from gpsearch.rules.rule import Rule
-from gpsearch.rules.training import seen_in_training
 from gpsearch.rules.tuning import fitting_rows
 from gpsearch.runs.folder import RunFolder
 from gpsearch.search.outcome import Progress
 from gpsearch.search.settings import Budget, SearchSettings, parse_duration, parse_operators
-from gpsearch.search.target import target_of
 from gpsearch.table import Table
 
 
@@ -211,30 +208,6 @@ def _test_table(test: Dataset, train: Table) -> Table:
     names = tuple(dict.fromkeys([*train.names, *(PAPER_PLANE if test.offers(PAPER_PLANE) else ())]))
     table = test.table(names, train.settings, train.source)
     return labelled(table, 2 if ways_of(train.labels) == 2 else None)
-
-
-class Starts(NamedTuple):
-    rules: list[Rule]
-    target: Rule | None
-    """The one that the search shrinks towards."""
-
-    @property
-    def formulas(self) -> tuple[str, ...]:
-        return tuple(map(str, self.rules))
-
-
-def load_starts(start: RuleSource | Sequence[RuleSource], train: Table) -> Starts:
-    """The target is the first weighted sum that was fitted on other pairs, since only that adds evidence."""
-    rules, targets = load_rules(listed_rules(start), Dataset(train), None), []
-    for rule in rules:
-        if seen := seen_in_training(rule, train):
-            logging.getLogger("gpsearch").warning(
-                f"The start {rule.name} was trained on {seen:,} of these pairs, so the estimate on new data "
-                "is optimistic."
-            )
-        elif rule.calibration and target_of(rule).weights:
-            targets.append(rule)
-    return Starts(rules, next(iter(targets), None))
 
 
 def _budget(time: float | str | None, generations: int | None, patience: int | None) -> Budget | None:

@@ -17,7 +17,7 @@ class Priors:
     fallback: str = ""
     """With probes: a feature that judges them all rightly by itself."""
     target: str = ""
-    """The start that the weights are shrunk towards, if any."""
+    """The start that the weights of the condition for entailment are shrunk towards, if any."""
 
 
 NO_PRIORS = Priors()

@@ -14,10 +14,9 @@ class Target(NamedTuple):
 
     weights: Mapping[str, float]
     margin: Expression
-    label: str
 
 
-NO_TARGET = Target({}, ONE, "")
+NO_TARGET = Target({}, ONE)
 
 
 def target_of(rule: Rule) -> Target:
@@ -25,7 +24,7 @@ def target_of(rule: Rule) -> Target:
     margin = _first_margin(rule)
     terms = {term: float(weight) for term, weight in terms_of(margin).items() if term != ONE}
     weights = {term.name: weight for term, weight in terms.items() if isinstance(term, Feature)}
-    return Target(weights, margin, rule.clauses[0].label) if 0 < len(weights) == len(terms) else NO_TARGET
+    return Target(weights, margin) if 0 < len(weights) == len(terms) else NO_TARGET
 
 
 def inherited_weights(rule: Rule, target: Target) -> dict[str, Fraction]:

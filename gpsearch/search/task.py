@@ -223,8 +223,9 @@ def _size_limits(settings: SearchSettings, ways: int) -> tuple[int, int]:
         max_clause_size = min(max_size - SMALLEST_CONDITION, round(_LARGEST_CLAUSE_SHARE * max_size))
     for clause in (clause for formula in settings.starts for clause in parse_rule(formula).clauses):
         if size(clause.condition) > max_clause_size:
+            share = f" for one condition of a {ways}-way rule of size {max_size}" * (ways > 2)
             raise InputError(
                 f"Cannot start from a condition of size {size(clause.condition)}, since this search's "
-                f"limit is {max_clause_size}. Raise `max_size`."
+                f"limit is {max_clause_size}{share}. Raise `max_size`."
             )
     return max_size, max_clause_size

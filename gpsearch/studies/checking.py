@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from gpsearch.api.evolving import load_starts, plan_search, prepare
+from gpsearch.api.evolving import plan_search, prepare
 from gpsearch.api.outputs import existing_path
+from gpsearch.api.starts import load_starts
 from gpsearch.errors import InputError
 from gpsearch.features.selection import require_known
 from gpsearch.features.store import Floats, features_from

@@ -5,13 +5,17 @@ import re
 import shlex
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import gpsearch
-from gpsearch.api.evolving import load_starts
+from gpsearch.api.data import Dataset
+from gpsearch.api.starts import load_starts
 from gpsearch.cli import main
+from gpsearch.rules.parser import parse_rule
 from gpsearch.rules.structure import features_of
-from tests.api.toy import pair_rows, write_rows
+from gpsearch.rules.training import seen_in_training, training_pairs
+from tests.api.toy import pair_rows, planted_columns, write_rows
 
 SEARCH = {"generations": 40, "islands": 1, "ways": 2}
 
@@ -42,6 +46,34 @@ def test_the_target_is_the_first_weighted_sum_that_was_fitted_on_other_pairs(few
     seeds = ["rel_h > 0.5", product, gpsearch.retune("general", table)]
     assert load_starts(seeds, table).target is None
     assert load_starts([*seeds, general, "general-nli"], table).target is general
+
+
+def test_a_start_that_saw_many_of_the_pairs_only_seeds_the_search_and_says_so(few, caplog):
+    table = gpsearch.compute_features(few)
+    hardly, mostly = (
+        replace(gpsearch.load_rule("general"), training_pairs=training_pairs(table.take(np.arange(seen))))
+        for seen in (1, 20)
+    )
+    assert load_starts(hardly, table).target is hardly and "only seeds" not in caplog.text
+    assert load_starts(mostly, table).target is None and "only seeds" in caplog.text
+
+
+def test_a_target_must_be_for_entailment(few):
+    table = gpsearch.compute_features(few)
+    general = gpsearch.load_rule("general")
+    other = parse_rule("if conflict + refuted > 0.5 then contradiction else entailment")
+    assert (
+        load_starts(replace(general, clauses=other.clauses, otherwise=other.otherwise), table).target is None
+    )
+    renamed = replace(table, labels=np.where(table.labels == "entailment", "good", "bad").astype(object))
+    assert load_starts(general, renamed).target is None
+
+
+def test_a_rule_of_ones_own_table_is_no_target_since_a_new_column_hides_its_rows():
+    columns = planted_columns(1)
+    start = gpsearch.retune("x1 + x2 > 1", columns)
+    wider = Dataset(columns | {"extra": np.random.default_rng(0).random(len(columns["label"]))}).data
+    assert not seen_in_training(start, wider) and load_starts(start, wider).target is None
 
 
 def test_the_reports_command_repeats_the_run(adapted, tmp_path):

@@ -87,10 +87,10 @@ def test_the_units_of_a_column_do_not_matter(planted, scale):
     assert np.mean(predict(evolved(table, f"a + b - c > {0.5 * scale}"), table) == expected) >= 0.95
 
 
-def test_the_targets_class_is_tested_first(planted):
-    table = planted("if a > 0.7 then high else if b > c then middle else low", rows=200)
-    rule = evolved(table, "if b - c - a > -0.5 then middle else low")
-    assert rule.clauses[0].label == "middle"
+def test_entailment_is_tested_first(planted):
+    table = planted("if a > 0.7 then unknown else if b > c then entailment else contradiction", rows=200)
+    assert evolved(table).clauses[0].label == "unknown"
+    assert evolved(table, "b - c - a > -0.5").clauses[0].label == "entailment"
 
 
 def test_the_boundary_moves_halfway_to_the_targets_on_sixteen_pairs():

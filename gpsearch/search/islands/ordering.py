@@ -14,14 +14,11 @@ _PILOT_STEPS = 20
 def choose_order(task: Task, island: int) -> Order:
     """The order in which plain weighted sums of the features fit that island's pairs best.
 
-    Under directions entailment comes first, so that one condition alone decides it. So does the class
-    that a target is for.
+    Under directions or a target entailment comes first, so that one condition alone decides it.
     """
-    if task.clauses == 1 or task.directions.any() or task.priors.probe_signs:
+    if task.clauses == 1 or task.directions.any() or task.priors.probe_signs or task.target.weights:
         return tuple(range(len(task.labels)))
     rows, orders = task.training_rows(island), [(0, 1, 2), (1, 0, 2), (2, 0, 1)]
-    if task.target.label in task.labels:
-        return orders[task.labels.index(task.target.label)]
     return min(orders, key=lambda order: sum(_linear_loss(task, rows, order, clause) for clause in range(2)))
 
 

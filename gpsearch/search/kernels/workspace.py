@@ -44,7 +44,7 @@ class Ridge(NamedTuple):
     variances: NDArray[np.float64]
     """What stands for the variance of each of the target's features; 0 for the others."""
     alignments: NDArray[np.float64]
-    """The square of these, summed under a formula's weights, is its variance along the target."""
+    """A formula's variance along the target is the square of its weights' dot product with these."""
 
 
 class Memo(NamedTuple):
