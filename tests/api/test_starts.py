@@ -71,7 +71,7 @@ def test_a_target_must_be_for_entailment(few):
 
 def test_a_rule_of_ones_own_table_is_no_target_since_a_new_column_hides_its_rows():
     columns = planted_columns(1)
-    start = gpsearch.retune("x1 + x2 > 1", columns)
+    start = gpsearch.retune("a - 0.9 * b > 0", columns)
     wider = Dataset(columns | {"extra": np.random.default_rng(0).random(len(columns["label"]))}).data
     assert not seen_in_training(start, wider) and load_starts(start, wider).target is None
 
