@@ -216,7 +216,7 @@ def phrases_of(batch: Batch) -> tuple[Ints, Ints]:
     """
     lexicon, tokens = _lexicon(batch.wordnet), batch.tokens.values
     phrases = np.full(len(tokens), NOWHERE, np.int32)
-    numbers = np.zeros(len(lexicon.phrase_keys), np.int32)
+    numbers = np.empty(len(lexicon.phrase_keys), np.int32)
     places = np.empty(min(len(tokens), len(numbers)), np.int32)
     count = _find_phrases(
         tokens, batch.sentence_starts, terms_of(batch), lexicon.phrase_keys, numbers, places, phrases
@@ -228,7 +228,10 @@ def phrases_of(batch: Batch) -> tuple[Ints, Ints]:
 def _find_phrases(
     tokens: Ints, starts: Flags, terms: Records, keys: Ints, numbers: Ints, places: Ints, phrases: Ints
 ) -> int:
-    """Fills `phrases`, and `places` with each phrase's place among the sorted `keys`. Returns their count."""
+    """Fills `phrases`, and `places` with each phrase's place among the sorted `keys`. Returns their count.
+
+    `numbers` and `places` are a sparse set (Briggs and Torczon, 1993), so the long array needs no clearing.
+    """
     count = 0
     for token in range(len(tokens) - 1):
         first, second = terms[tokens[token]], terms[tokens[token + 1]]
@@ -241,9 +244,9 @@ def _find_phrases(
                 low += size // 2 if keys[low + size // 2] <= key else 0
                 size -= size // 2
             if keys[low] == key:
-                if not numbers[low]:
-                    numbers[low], places[count] = len(terms) + count, low
+                if not (0 <= numbers[low] < count and places[numbers[low]] == low):
+                    numbers[low], places[count] = count, low
                     count += 1
-                phrases[token] = phrases[token + 1] = numbers[low]
+                phrases[token] = phrases[token + 1] = len(terms) + numbers[low]
                 break
     return count
