@@ -51,7 +51,6 @@ def _by_lexicon(scan: Scan) -> tuple[list[Token], list[str], Ints]:
     return forms + [forms[form] for form, _ in retagged], tags + [own for _, own in retagged], ids
 
 
-@lru_cache(maxsize=CACHED_WORDS)
 def _look_up(token: Token) -> str:
     return QUANTITY_TAGS.get(token.kind) or brill_lexicon().get(token.surface) or _guess(token.surface)
 

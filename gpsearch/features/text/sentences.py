@@ -46,7 +46,6 @@ def ends_sentence(chunk: str) -> bool:
     return False
 
 
-@lru_cache(maxsize=CACHED_WORDS)
 def role(token: Token) -> tuple[int, int]:
     """How surely the token ends a sentence, and how sure an end must be for it to start the next."""
     surface, norm, kind = token
