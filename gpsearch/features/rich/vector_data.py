@@ -34,7 +34,9 @@ def piece_vectors() -> NDArray[np.uint16]:
 
 def pieces_of(words: str) -> list[int]:
     """The rows of `piece_vectors` that spell these words."""
-    return _tokenizer().encode("▁" + words.replace(" ", "▁")).ids
+    tokenizer, spelling = _tokenizer(), "▁" + words.replace(" ", "▁")
+    whole = tokenizer.token_to_id(spelling)  # Merging letters would reach the same piece, slowly.
+    return tokenizer.encode(spelling).ids if whole is None else [whole]
 
 
 @lru_cache(maxsize=1)
