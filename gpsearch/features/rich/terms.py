@@ -1,5 +1,6 @@
 """What the measurements need to know of each distinct token, and WordNet's two-word phrases."""
 
+import math
 import re
 import struct
 from functools import lru_cache
@@ -118,11 +119,12 @@ class _Lexicon:
         """One `TERM`."""
         surface, norm, kind = token
         flags, marks, base = _FLAGS.get(norm, 0), _MARKS.get(norm, 0), norm
-        spelling, value, acronym, initial = norm, numeric_value(token), 0, 0
+        spelling, value, acronym, initial = norm, math.nan, 0, 0
         variants: list[str] = []
         if kind == PUNCTUATION:
             flags |= f.PUNCTUATION
         elif kind != WORD:
+            value = numeric_value(token)
             # Spelt out, "one" is mostly an article or a pronoun.
             flags |= f.CONTENT | (f.LIGHT if surface.lower() == "one" else f.QUANTITY)
             if kind == DATE:
@@ -142,26 +144,24 @@ class _Lexicon:
         dimension = 0
         if norm in UNITS:
             dimension, value = hash(UNITS[norm].dimension), UNITS[norm].size
-        hashes = [*map(hash, variants), *[0] * (VARIANTS - len(variants))]
-        return _pack(
-            *(flags, marks, hash(norm), hash(base), hash(spelling), *hashes, value, acronym, initial),
-            *(_PREPOSITIONS.get(norm, 0), lists.BOUNDS.get(norm, lists.EXACT), dimension),
-        )
+        hashes = [*map(hash, (norm, base, spelling, *variants)), *[0] * (VARIANTS - len(variants))]
+        preposition, bound = _PREPOSITIONS.get(norm, 0), lists.BOUNDS.get(norm, lists.EXACT)
+        return _pack(flags, marks, *hashes, value, acronym, initial, preposition, bound, dimension)
 
     def _word_class(self, norm: str, tag: str, flags: int) -> tuple[int, str]:
         """The flags and the base form of a content word."""
         pos = _POS_OF_TAG.get(tag[:2], NOUN)
-        entries = self._wordnet.entries(norm, pos)
-        base = self._wordnet.lemmas[entries[-1] // POS_COUNT] if entries else norm
+        lemmas = {entry % POS_COUNT: entry // POS_COUNT for entry in self._wordnet.all_entries(norm)}
+        base = self._wordnet.lemmas[lemmas[pos]] if pos in lemmas else norm
         flags |= f.CONTENT | _FLAGS_OF_TAG.get(tag[:2], 0)
-        if pos == VERB or self._wordnet.entries(norm, VERB):
+        if pos == VERB or VERB in lemmas:
             flags |= f.CAN_BE_VERB
             if (pos == VERB and not norm.endswith(("ing", "s"))) or norm.endswith("ed"):
                 flags |= f.PARTICIPLE
         if tag.startswith("NNP"):
             flags |= f.PROPER
         flags |= f.RISE * (base in lists.RISES) | f.FALL * (base in lists.FALLS)
-        flags |= f.IN_WORDNET * bool(entries)
+        flags |= f.IN_WORDNET * (pos in lemmas)
         if norm in self._first_words or base in self._first_words:
             flags |= f.STARTS_PHRASE
         return flags, base
