@@ -6,9 +6,9 @@ compare them for equality, but must never order or sum by them.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import wraps
+from functools import cached_property, wraps
 from itertools import pairwise
-from threading import Lock
+from threading import RLock
 from typing import Any
 
 import numpy as np
@@ -37,13 +37,9 @@ class Types:
     """Surface form, normal form and kind."""
     tags: list[str]
     """Penn Treebank tags, or `UNTAGGED`."""
-    norm_ids: Ints
-    """Equal where the normal forms are, and below the number of types."""
-    is_content: Flags
-    """Neither punctuation nor a stop word."""
     pos: Ints
     """Of an open-class word, WordNet's part of speech or `ANY_POS`; otherwise `CLOSED_CLASS`."""
-    probability: Floats
+    probabilities: Sequence[float]
     idf: Floats
     """-log(probability)"""
     entries: Ragged
@@ -51,6 +47,17 @@ class Types:
 
     def __len__(self) -> int:
         return len(self.forms)
+
+    @cached_property
+    def norm_ids(self) -> Ints:
+        """Equal where the normal forms are, and below the number of types."""
+        norms = numbering()
+        return np.array([norms[form.norm] for form in self.forms], np.int32)
+
+    @cached_property
+    def is_content(self) -> Flags:
+        """Neither punctuation nor a stop word."""
+        return np.array(list(map(is_content, self.forms)), bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +73,8 @@ class Batch:
     """The batch that this one is a part of."""
     first_token: int = 0
     """Where it begins among the whole's tokens."""
-    _shared: dict[object, tuple[Lock, list[Any]]] = field(default_factory=dict)
+    _shared: dict[object, Any] = field(default_factory=dict)
+    _lock: RLock = field(default_factory=RLock)
 
     def __len__(self) -> int:
         return self.tokens.row_count // 2
@@ -98,11 +106,11 @@ def shared[Shared](function: Callable[[Batch], Shared]) -> Callable[[Batch], Sha
 
     @wraps(function)
     def once(batch: Batch) -> Shared:
-        lock, results = batch._shared.setdefault(function, (Lock(), []))
-        with lock:
-            if not results:
-                results.append(function(batch if batch.whole is None else batch.whole))
-        return results[0]
+        if function not in batch._shared:
+            with batch._lock:
+                if function not in batch._shared:
+                    batch._shared[function] = function(batch if batch.whole is None else batch.whole)
+        return batch._shared[function]
 
     return once
 
@@ -115,23 +123,12 @@ def make_batch(texts: Sequence[str], hypotheses: Sequence[str], settings: Featur
 
 
 def _describe(forms: list[Token], tags: list[str], settings: FeatureSettings) -> Types:
-    norms, content = numbering(), list(map(is_content, forms))
-    norm_ids = [norms[form.norm] for form in forms]
     pos = [
-        _POS_OF_TAG.get(name[:2], CLOSED_CLASS) if is_wanted else CLOSED_CLASS
-        for name, is_wanted in zip(tags, content, strict=True)
+        _POS_OF_TAG[name[:2]] if name[:2] in _POS_OF_TAG and is_content(form) else CLOSED_CLASS
+        for form, name in zip(forms, tags, strict=True)
     ]
-    facts = list(map(word_facts(settings.wordnet, settings.frequencies), norms))
-    probabilities, idfs, entries = (
-        zip(*map(facts.__getitem__, norm_ids), strict=True) if facts else ((), (), ())
-    )
+    facts = map(word_facts(settings.wordnet, settings.frequencies), [form.norm for form in forms])
+    probabilities, idfs, entries = zip(*facts, strict=True) if forms else ((), (), ())
     return Types(
-        forms=forms,
-        tags=tags,
-        norm_ids=np.array(norm_ids, np.int32),
-        is_content=np.array(content, bool),
-        pos=np.array(pos, np.int32),
-        probability=np.array(probabilities, float),
-        idf=np.array(idfs, float),
-        entries=from_lists(entries),
+        forms, tags, np.array(pos, np.int32), probabilities, np.array(idfs, float), from_lists(entries)
     )

@@ -61,7 +61,7 @@ def cosine(common: Floats, text_squares: Floats, hypothesis_squares: Floats) -> 
 def _word_space(batch: Batch) -> tuple[Floats, Axes]:
     """Each type's two weights, 1 / p and -log p; and its one axis."""
     types, weights = batch.types, np.empty((len(batch.types), 2))
-    weights[:, 0], weights[:, 1] = 1 / types.probability, types.idf
+    weights[:, 0], weights[:, 1] = 1 / np.array(types.probabilities), types.idf
     return weights, Axes(np.arange(len(types) + 1), types.norm_ids, np.ones(len(types)))
 
 
