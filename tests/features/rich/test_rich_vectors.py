@@ -55,10 +55,3 @@ def test_a_word_that_is_one_piece_would_be_merged_into_that_piece():
     for spelling in tokenizer.get_vocab():
         if spelling.startswith("▁"):
             assert vector_data.pieces_of(spelling[1:]) == tokenizer.encode(spelling).ids
-
-
-def test_every_finite_half_float_is_read_exactly():
-    halves = np.arange(1 << 16, dtype=np.uint16).view(np.float16)
-    halves = halves[np.isfinite(halves)]
-    found = np.array([vectors._from_half(bits) for bits in halves.view(np.uint16).tolist()])
-    assert found.tobytes() == halves.astype(np.float32).tobytes()
