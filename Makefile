@@ -6,9 +6,7 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/gpsearch demo
 
-# Many tests start a process, which would parse the whole package where PYTHONDONTWRITEBYTECODE is set.
 test: .venv/installed-dev
-	$(BIN)/python -m compileall -q gpsearch
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 lint: .venv/installed-dev
