@@ -2,19 +2,18 @@
 
 import re
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
 
 from gpsearch.errors import InputError
-from gpsearch.features.ragged import Flags, Ints
+from gpsearch.features.ragged import Ints, renumbered
 from gpsearch.features.settings import LEXICON, NONE
 from gpsearch.features.text.casing import usual_form
 from gpsearch.features.text.lexicon import brill_lexicon
 from gpsearch.features.text.scanning import Scan, numbering
 from gpsearch.features.text.words import CACHED_WORDS, DATE, NUMBER, ORDINAL, TIME, Token
-from gpsearch.jit import kernel
 from gpsearch.nltk_data import explaining_nltk_refusals
 
 UNTAGGED = ""
@@ -36,34 +35,20 @@ def tag(scan: Scan, tagger: str) -> tuple[list[Token], list[str], Ints]:
 def _by_lexicon(scan: Scan) -> tuple[list[Token], list[str], Ints]:
     """What TextBlob's `find_tags` gives each sentence, once its first word has its usual case."""
     forms, tags, ids = scan.forms, list(map(_look_up, scan.forms)), scan.texts.values.copy()
+    starts = scan.sentence_starts
+    openers = starts.nonzero()[0]
+    seconds = np.minimum(openers + 1, len(ids) - 1)
     is_capital = np.array([form.surface[0].isupper() for form in forms], bool)
-    cases, numbers = np.empty(2 * len(forms), np.int32), np.zeros(2 * len(forms), np.int32)
-    count = _number_openers(ids, scan.sentence_starts, is_capital, numbers, cases)
-    type_ids, retagged = np.arange(len(forms) + count, dtype=np.int32), numbering()
-    for number, case in enumerate(cases[:count].tolist(), len(forms)):
-        form, before_capital = divmod(case, 2)
+    cases, distinct = renumbered(
+        2 * ids[openers] + (is_capital[ids[seconds]] > starts[seconds]), 2 * len(forms)
+    )
+    retagged = numbering()
+    opener_ids = []
+    for form, before_capital in map(divmod, distinct.tolist(), repeat(2)):
         own = _look_up_opener(forms[form], before_capital)
-        type_ids[number] = form if own == tags[form] else len(forms) + retagged[form, own]
-    ids = type_ids.take(ids)
+        opener_ids.append(form if own == tags[form] else len(forms) + retagged[form, own])
+    ids[openers] = np.array(opener_ids, np.int32)[cases]
     return forms + [forms[form] for form, _ in retagged], tags + [own for _, own in retagged], ids
-
-
-@kernel
-def _number_openers(ids: Ints, starts: Flags, is_capital: Flags, numbers: Ints, cases: Ints) -> int:
-    """Lists and counts the distinct `cases` of first words, and numbers them in `ids` on from the forms.
-
-    A case is twice the form, plus 1 before a capital. `numbers` is scratch space, of zeros.
-    """
-    count = 0
-    for token in range(len(ids)):
-        if starts[token]:
-            before_capital = token + 1 < len(ids) and not starts[token + 1] and is_capital[ids[token + 1]]
-            case = 2 * ids[token] + before_capital
-            if not numbers[case]:
-                numbers[case], cases[count] = len(is_capital) + count, case
-                count += 1
-            ids[token] = numbers[case]
-    return count
 
 
 def _look_up(token: Token) -> str:
