@@ -26,6 +26,11 @@ def _share(totals: Records, part: str, whole: str) -> Floats:
     return totals[part] / np.maximum(totals[whole], _TINY)
 
 
+def _cover(totals: Records, lacking: str, whole: str) -> Floats:
+    """The rest of the whole. The two are summed in different orders, so rounding could take it below 0."""
+    return np.maximum(1 - _share(totals, lacking, whole), 0)
+
+
 def _closeness(t: Records) -> Floats:
     return np.where(t["possible_links"], _share(t, "nearness", "possible_links"), t["unmatched"] == 0)
 
@@ -39,11 +44,11 @@ _FROM_TOTALS: Definitions = {
     "containment": summaries.containment,
     "clash": summaries.clash,
     "denial": summaries.denial,
-    "cover_h": lambda t: 1 - _share(t, "missing", "weight"),
-    "cover_t": lambda t: 1 - _share(t, "t_missing", "t_weight"),
-    "cover_exact": lambda t: 1 - _share(t, "inexact", "weight"),
-    "cover_common": lambda t: 1 - _share(t, "common_missing", "common_weight"),
-    "cover_nouns": lambda t: 1 - _share(t, "noun_missing", "noun_weight"),
+    "cover_h": lambda t: _cover(t, "missing", "weight"),
+    "cover_t": lambda t: _cover(t, "t_missing", "t_weight"),
+    "cover_exact": lambda t: _cover(t, "inexact", "weight"),
+    "cover_common": lambda t: _cover(t, "common_missing", "common_weight"),
+    "cover_nouns": lambda t: _cover(t, "noun_missing", "noun_weight"),
     "missing": lambda t: np.log1p(t["missing"]),
     "worst_miss": lambda t: t["worst_miss"],
     "new_names": lambda t: np.log1p(t["new_names"]),
@@ -54,9 +59,9 @@ _FROM_TOTALS: Definitions = {
     "hedged": lambda t: np.sign(t["hedged"]),
     "refuted": lambda t: t["refuted"],
     "replaced": lambda t: _share(t, "replaced", "unmatched"),
-    "cover_tokens": lambda t: 1 - _share(t, "new_tokens", "tokens"),
-    "cover_bigrams": lambda t: 1 - _share(t, "new_bigrams", "bigrams"),
-    "cover_sentence": lambda t: 1 - _share(t, "outside_sentence", "weight"),
+    "cover_tokens": lambda t: _cover(t, "new_tokens", "tokens"),
+    "cover_bigrams": lambda t: _cover(t, "new_bigrams", "bigrams"),
+    "cover_sentence": lambda t: _cover(t, "outside_sentence", "weight"),
     "late_start": lambda t: t["t_lead"],
     "opposite": lambda t: np.sign(t["antonyms"] + t["noun_antonyms"] + t["particles"]),
     "wrong_number": lambda t: np.sign(t["numbers"]),
@@ -76,9 +81,9 @@ _FROM_TOTALS: Definitions = {
 }
 _FROM_VECTORS: Definitions = {
     "similarity": lambda v: v["similarity"],
-    "near_h": lambda v: 1 - _share(v, "shortfall", "weight"),
+    "near_h": lambda v: _cover(v, "shortfall", "weight"),
     "worst_sentence": lambda v: 1 - v["worst_sentence"],
-    "near_t": lambda v: 1 - _share(v, "t_distance", "t_weight"),
+    "near_t": lambda v: _cover(v, "t_distance", "t_weight"),
     "farthest": lambda v: v["farthest"],
     "novelty": lambda v: np.log1p(v["novelty"]),
     "late_miss": lambda v: v["late_miss"],

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from gpsearch.features.batch import make_batch
@@ -42,6 +42,7 @@ def test_a_pairs_values_do_not_depend_on_its_batch(pairs, settings):
 
 @pytest.mark.parametrize("settings", SETTINGS)
 @given(pairs=pair_lists)
+@example(pairs=[("", "June . dog Hamdoun")])
 def test_values_are_finite_and_lie_in_their_declared_range(pairs, settings):
     for name, values in features_of([*pairs, ("", ""), ("", "a dog"), ("a dog", "")], settings).items():
         info = RICH_FEATURES[name]
