@@ -30,6 +30,7 @@ _SPACES = re.compile("  +")
 _SPLIT_CLITIC = re.compile(r" ' (?=(?:t|s|re|ve|ll|d|m)\b)")
 _NUMBER_SIGN = re.compile(r"(?<=[^.!?] )(?:N[Oo]|(?<!is |as |id |ys |ed )no)\. ?(?=[0-9])")
 """Not so in `he said no. 5 people left`."""
+_CHUNK = re.compile(r"[^\s\x00-\x1f]+")
 _DECADE = re.compile(r"'(?<=[0-9]{3}0')[Ss]\b")
 
 
@@ -53,9 +54,9 @@ def clean_pair(text: str, hypothesis: str) -> tuple[str, str]:
 def clean_text(text: str) -> str:
     """One line without markup, list markers, emoji, invisible characters or a tokeniser's spaces.
 
-    A text that is nothing but such things is left as it is.
+    A text that is nothing but such things is left as it is, but for spaces and control characters.
     """
-    return _cleaned(text) or " ".join(text.split())
+    return _cleaned(text) or " ".join(_CHUNK.findall(text))
 
 
 def _cleaned(text: str) -> str:

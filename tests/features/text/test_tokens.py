@@ -3,7 +3,7 @@ from itertools import chain
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from gpsearch.features.numerals import numeric_value
@@ -184,6 +184,7 @@ def test_names_are_not_stop_words():
 
 
 @given(st.lists(st.text() | st.lists(st.sampled_from(PIECES)).map(" ".join), max_size=6))
+@example(["\x08", "🙂\x08🙂"])
 def test_scanning_many_texts_equals_tokenising_each(texts):
     texts = list(map(clean_text, texts))
     forms, tokens, starts = scan(texts)
